@@ -1,0 +1,214 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.springframework.boot</groupId>
+    <artifactId>spring-boot-starter-parent</artifactId>
+    <version>4.2.0</version>
+    <relativePath/>
+  </parent>
+
+  <groupId>io.lazaret</groupId>
+  <artifactId>lazaret</artifactId>
+  <version>0.1.0-SNAPSHOT</version>
+  <packaging>pom</packaging>
+  <name>Lazaret</name>
+  <description>Change data capture and event intake with an auditable quarantine</description>
+
+  <modules>
+    <module>common/core</module>
+    <module>common/platform</module>
+    <module>common/store</module>
+    <module>common/control</module>
+    <module>capture-service</module>
+    <module>validation-service</module>
+    <module>sink-service</module>
+    <module>replay-worker</module>
+    <module>quarantine-api</module>
+    <module>repair-ui</module>
+    <module>standalone</module>
+    <module>system-tests</module>
+  </modules>
+
+  <properties>
+    <java.version>17</java.version>
+
+    <!-- Pinned: capture-service's debezium package hangs on this version's protected seams. -->
+    <debezium.version>3.7.1.Final</debezium.version>
+    <kafka.version>4.4.0</kafka.version>
+    <archunit.version>1.5.1</archunit.version>
+    <cel.version>0.15.0</cel.version>
+    <commons-csv.version>1.14.1</commons-csv.version>
+    <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
+    <picocli.version>4.7.7</picocli.version>
+    <playwright.version>1.64.0</playwright.version>
+    <re2j.version>1.8</re2j.version>
+    <springdoc.version>3.2.0</springdoc.version>
+    <tink.version>1.24.0</tink.version>
+    <zjsonpatch.version>8.0.0</zjsonpatch.version>
+
+    <error-prone.version>2.42.0</error-prone.version>
+    <nullaway.version>0.14.4</nullaway.version>
+    <palantir-java-format.version>2.103.0</palantir-java-format.version>
+    <spotless.version>3.11.0</spotless.version>
+    <!-- Left out: warnings about other people's jars and about Java serialization, which nothing here uses. -->
+    <lint>-Xlint:all,-processing,-classfile,-path,-serial</lint>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-platform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-control</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-capture-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-validation-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-sink-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-replay-worker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-quarantine-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-repair-ui</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.lazaret</groupId>
+        <artifactId>lazaret-standalone</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- On unless -Dquick is given, as the launcher does when it only needs something to run. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <showWarnings>true</showWarnings>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>${lint}</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>${error-prone.version}</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>${nullaway.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.lazaret -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,jakarta.persistence.Embeddable,picocli.CommandLine.Command</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>${spotless.version}</version>
+            <configuration>
+              <java>
+                <palantirJavaFormat>
+                  <version>${palantir-java-format.version}</version>
+                </palantirJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
