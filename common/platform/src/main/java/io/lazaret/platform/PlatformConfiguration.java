@@ -1,0 +1,31 @@
+package io.lazaret.platform;
+
+import io.lazaret.platform.blob.Blobs;
+import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.crypto.Keyring;
+import java.time.Clock;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.Configuration;
+
+/** The beans that every service shares. */
+@Configuration(proxyBeanMethods = false)
+@ComponentScan
+@EnableConfigurationProperties(LazaretProperties.class)
+public class PlatformConfiguration {
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    @Bean
+    Keyring keyring(LazaretProperties properties) {
+        return new Keyring(properties.dataDir().resolve("keys"));
+    }
+
+    @Bean
+    Blobs blobs(LazaretProperties properties, Keyring keyring) {
+        return new Blobs(properties.dataDir().resolve("blobs"), keyring);
+    }
+}

@@ -1,0 +1,86 @@
+package io.lazaret.platform.config;
+
+import io.lazaret.core.schema.TableName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Everything under {@code lazaret} in the configuration file.
+ *
+ * @param name the prefix of topics, groups, slots and publications
+ * @param dataDir keys and blobs, and the embedded Kafka and store
+ * @param contracts the folder of contract files
+ */
+@ConfigurationProperties(prefix = "lazaret", ignoreUnknownFields = false)
+public record LazaretProperties(
+        @DefaultValue("lazaret") String name,
+        @DefaultValue("./data") Path dataDir,
+        @DefaultValue("./contracts") Path contracts,
+        @DefaultValue Map<String, UserProperties> users,
+        @DefaultValue Map<String, SourceProperties> sources,
+        @DefaultValue Map<String, StreamProperties> streams,
+        @DefaultValue Map<String, TargetProperties> targets,
+        @DefaultValue TopicProperties topics,
+        @DefaultValue RepairProperties repairs,
+        @DefaultValue GateProperties gates) {
+
+    /** A slot is called {@code <name>_<source>}, and PostgreSQL allows it 63 bytes. */
+    private static final int LONGEST_SLOT_NAME = 63;
+
+    public LazaretProperties {
+        requireName("lazaret.name", name);
+        sources.keySet().forEach(source -> requireName("The source name", source));
+        streams.keySet().forEach(stream -> requireName("The stream name", stream));
+        targets.keySet().forEach(target -> requireName("The target name", target));
+        sources.forEach((source, settings) -> {
+            if (streams.containsKey(source)) {
+                throw new IllegalArgumentException(
+                        "'%s' names both a source and a stream. Rename one of them.".formatted(source));
+            }
+            if (name.length() + 1 + source.length() > LONGEST_SLOT_NAME) {
+                throw new IllegalArgumentException(
+                        "The slot name %s_%s passes PostgreSQL's 63 bytes. Shorten the source's name."
+                                .formatted(name, source));
+            }
+            for (TableOptions options : settings.options()) {
+                for (String target : options.targets()) {
+                    if (!targets.containsKey(target)) {
+                        throw new IllegalArgumentException(
+                                "Source %s routes %s to the target '%s', which is not under lazaret.targets. Add it, or mend the name."
+                                        .formatted(source, options.table(), target));
+                    }
+                }
+            }
+        });
+    }
+
+    /** The targets that receive a table, or a stream's events. */
+    public Set<String> targetsOf(String source, TableName table) {
+        SourceProperties settings = sources.get(source);
+        List<String> chosen =
+                settings == null ? List.of() : settings.optionsOf(table).targets();
+        return new TreeSet<>(chosen.isEmpty() ? targets.keySet() : chosen);
+    }
+
+    /** What a table is called in every target. */
+    public TableName nameInTargets(String source, TableName table) {
+        SourceProperties settings = sources.get(source);
+        if (settings == null) {
+            return table;
+        }
+        String chosen = settings.optionsOf(table).targetName();
+        return chosen != null ? TableName.parse(chosen) : new TableName(source + "_" + table.schema(), table.name());
+    }
+
+    private static void requireName(String what, String name) {
+        if (!name.matches("[a-z0-9_]+")) {
+            throw new IllegalArgumentException(
+                    "%s '%s' may hold only lower-case letters, digits and underscores.".formatted(what, name));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package io.lazaret.platform.config;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How Lazaret creates its topics. A topic that exists is left as it is.
+ *
+ * @param replicas by default three, or as many brokers as there are
+ */
+public record TopicProperties(
+        @DefaultValue("3") int partitions,
+        @Nullable Short replicas,
+        @DefaultValue("7d") Duration retention) {
+    public TopicProperties {
+        if (partitions < 1) {
+            throw new IllegalArgumentException("lazaret.topics.partitions must be at least 1.");
+        }
+    }
+}

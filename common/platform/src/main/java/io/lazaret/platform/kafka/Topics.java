@@ -1,0 +1,182 @@
+package io.lazaret.platform.kafka;
+
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.blob.Blobs;
+import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.config.TopicProperties;
+import io.lazaret.platform.work.Failures;
+import io.lazaret.platform.work.Instance;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.core.ProducerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Names, creates and opens Lazaret's topics. {@code spring.kafka.*} says where the brokers are and may tune the
+ * clients; the settings that the guarantees rest on are fixed here.
+ */
+@Component
+public final class Topics implements AutoCloseable {
+    private final LazaretProperties properties;
+    private final Instance instance;
+    private final LargeRecords largeRecords;
+    private final Admin admin;
+    private final Map<String, Object> producerSettings;
+    private final Map<String, Object> consumerSettings;
+
+    Topics(
+            LazaretProperties properties,
+            Instance instance,
+            Blobs blobs,
+            KafkaAdmin kafka,
+            ProducerFactory<?, ?> producers,
+            ConsumerFactory<?, ?> consumers) {
+        this.properties = properties;
+        this.instance = instance;
+        this.largeRecords = new LargeRecords(blobs);
+        this.admin = Admin.create(kafka.getConfigurationProperties());
+        this.producerSettings = producers.getConfigurationProperties();
+        this.consumerSettings = consumers.getConfigurationProperties();
+    }
+
+    /** Creates the topic if it is not there. */
+    public Topic raw(String source) {
+        return ensure(properties.name() + ".raw." + source);
+    }
+
+    /** Creates the topic if it is not there. */
+    public Topic valid(String source) {
+        return ensure(properties.name() + ".valid." + source);
+    }
+
+    public TopicWriter writer(Topic topic) {
+        var settings = new HashMap<String, Object>(Map.of(
+                "compression.type",
+                "lz4",
+                "batch.size",
+                256 << 10,
+                "linger.ms",
+                20,
+                "buffer.memory",
+                16 << 20,
+                "enable.metrics.push",
+                false));
+        settings.putAll(producerSettings);
+        settings.put("acks", "all");
+        settings.put("enable.idempotence", true);
+        // A record that timed out while later ones got through would leave a hole behind a barrier.
+        settings.put("delivery.timeout.ms", Integer.MAX_VALUE);
+        return new TopicWriter(
+                new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()),
+                topic,
+                largeRecords);
+    }
+
+    /** The reader's name also names its consumer group. */
+    public TopicReader reader(Topic topic, String reader) {
+        return new TopicReader(consumer(reader), topic, largeRecords);
+    }
+
+    /** A member of the group {@code <name>.<reader>} that neither commits nor resets an offset. */
+    public KafkaConsumer<byte[], byte[]> consumer(String reader) {
+        var settings = new HashMap<String, Object>(Map.of(
+                "max.poll.records",
+                20_000,
+                "fetch.max.bytes",
+                4 << 20,
+                "session.timeout.ms",
+                15_000,
+                "receive.buffer.bytes",
+                -1,
+                "enable.metrics.push",
+                false));
+        settings.putAll(consumerSettings);
+        settings.put("group.id", properties.name() + "." + reader);
+        settings.put("group.instance.id", instance.id());
+        settings.put("enable.auto.commit", false);
+        settings.put("auto.offset.reset", "none");
+        settings.put("allow.auto.create.topics", false);
+        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** Rows that travelled by reference are kept for as long as a topic may point to them. */
+    public void forgetExpiredLargeRecords(Instant now) throws IOException {
+        largeRecords.deleteOlderThan(now.minus(properties.topics().retention()).minus(Duration.ofDays(8)));
+    }
+
+    private Topic ensure(String name) {
+        try {
+            return describeOrCreate(name);
+        } catch (ExecutionException e) {
+            throw new LazaretException(
+                    LazaretException.Kind.UNAVAILABLE,
+                    "KAFKA_UNAVAILABLE",
+                    "Kafka does not give the topic %s (%s). Check that the brokers are up, and spring.kafka.*."
+                            .formatted(name, Failures.describe(e)),
+                    e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private synchronized Topic describeOrCreate(String name) throws ExecutionException, InterruptedException {
+        try {
+            return describe(name);
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                throw e;
+            }
+        }
+        TopicProperties layout = properties.topics();
+        int replicas = layout.replicas() != null
+                ? layout.replicas()
+                : Math.min(3, admin.describeCluster().nodes().get().size());
+        var topic = new NewTopic(name, layout.partitions(), (short) replicas)
+                .configs(Map.of(
+                        "retention.ms", Long.toString(layout.retention().toMillis()),
+                        "min.insync.replicas", Integer.toString(replicas / 2 + 1)));
+        try {
+            return new Topic(
+                    name, admin.createTopics(List.of(topic)).topicId(name).get().toString(), layout.partitions());
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof TopicExistsException)) {
+                throw e;
+            }
+        }
+        // Another caller made it a moment ago, and the broker may not know yet.
+        Thread.sleep(200);
+        return describe(name);
+    }
+
+    private Topic describe(String name) throws ExecutionException, InterruptedException {
+        TopicDescription found = admin.describeTopics(List.of(name))
+                .allTopicNames()
+                .get()
+                .values()
+                .iterator()
+                .next();
+        return new Topic(name, found.topicId().toString(), found.partitions().size());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

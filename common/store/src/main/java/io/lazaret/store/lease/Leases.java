@@ -1,0 +1,51 @@
+package io.lazaret.store.lease;
+
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.work.Instance;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Leases by name, timed by the store's clock alone. */
+@Repository
+public class Leases {
+    private static final String TERM = "interval '20 seconds'";
+
+    private final JdbcClient jdbc;
+    private final Instance instance;
+
+    Leases(JdbcClient jdbc, Instance instance) {
+        this.jdbc = jdbc;
+        this.instance = instance;
+    }
+
+    /** Succeeds where the lease is free, has run out, or was this instance's before a restart. */
+    public Optional<Lease> acquire(String name) {
+        return jdbc.sql("""
+                        insert into lease as l (name, holder, token, expires_at) values (?, ?, 1, now() + %s)
+                        on conflict (name) do update set holder = excluded.holder, token = l.token + 1, expires_at = excluded.expires_at
+                        where l.expires_at < now() or l.holder = excluded.holder
+                        returning name, token""".formatted(TERM))
+                .params(name, instance.id())
+                .query(Lease.class)
+                .optional();
+    }
+
+    /** Inside a transaction this also fences its other writes, since nobody can take the lease before it ends. */
+    public void renew(Lease lease) {
+        int renewed = jdbc.sql("update lease set expires_at = now() + " + TERM + " where name = ? and token = ?")
+                .params(lease.name(), lease.token())
+                .update();
+        if (renewed == 0) {
+            throw LazaretException.conflict(
+                    "LEASE_LOST",
+                    "Another replica has taken over %s, and goes on from the stored position.".formatted(lease.name()));
+        }
+    }
+
+    public void release(Lease lease) {
+        jdbc.sql("update lease set expires_at = now() where name = ? and token = ?")
+                .params(lease.name(), lease.token())
+                .update();
+    }
+}

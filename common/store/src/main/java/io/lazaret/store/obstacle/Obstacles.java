@@ -1,0 +1,54 @@
+package io.lazaret.store.obstacle;
+
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The obstacles of every source and stream. A component has at most one for each. */
+@Repository
+public class Obstacles {
+    private final JdbcClient jdbc;
+
+    Obstacles(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** An outage never takes the place of a pause or a halt. */
+    public void put(String source, String component, Obstacle.Kind kind, String cause) {
+        jdbc.sql("""
+                        insert into obstacle as o (source, component, kind, cause) values (?, ?, ?, ?)
+                        on conflict (source, component) do update
+                        set kind = excluded.kind, cause = excluded.cause, since = case when o.kind = excluded.kind then o.since else now() end
+                        where excluded.kind <> 'OUTAGE' or o.kind = 'OUTAGE'""").params(source, component, kind.name(), cause).update();
+    }
+
+    /** Says whether there was one. */
+    public boolean remove(String source, String component, Obstacle.Kind kind) {
+        return jdbc.sql("delete from obstacle where source = ? and component = ? and kind = ?")
+                        .params(source, component, kind.name())
+                        .update()
+                > 0;
+    }
+
+    public void bridgeHalts(String source) {
+        jdbc.sql("update obstacle set kind = 'BRIDGED' where source = ? and kind = 'HALT'")
+                .param(source)
+                .update();
+    }
+
+    public List<Obstacle> of(String source) {
+        return jdbc.sql("select * from obstacle where source = ? order by since")
+                .param(source)
+                .query(Obstacle.class)
+                .list();
+    }
+
+    public boolean has(String source, String component, Obstacle.Kind kind) {
+        return of(source).stream()
+                .anyMatch(obstacle -> obstacle.component().equals(component) && obstacle.kind() == kind);
+    }
+
+    public boolean isPaused(String source) {
+        return of(source).stream().anyMatch(obstacle -> obstacle.kind() == Obstacle.Kind.PAUSE);
+    }
+}

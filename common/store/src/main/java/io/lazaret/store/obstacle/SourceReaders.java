@@ -1,0 +1,69 @@
+package io.lazaret.store.obstacle;
+
+import io.lazaret.platform.kafka.GapException;
+import io.lazaret.platform.kafka.Topic;
+import io.lazaret.platform.kafka.TopicHandler;
+import io.lazaret.platform.kafka.TopicReader;
+import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.work.Worker;
+import io.lazaret.store.alert.Alerts;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+
+/** Keeps a reader of a source's topic going, and shows its outages and gaps in the source's status. */
+@Component
+public final class SourceReaders {
+    private final Topics topics;
+    private final Obstacles obstacles;
+    private final Alerts alerts;
+
+    public interface HandlerFactory {
+        /** The handler keeps its offsets under the name {@code reader}. */
+        TopicHandler open(Topic topic, String reader) throws Exception;
+    }
+
+    SourceReaders(Topics topics, Obstacles obstacles, Alerts alerts) {
+        this.topics = topics;
+        this.obstacles = obstacles;
+        this.alerts = alerts;
+    }
+
+    /** Every attempt gets a new handler, so a failure leaves no state behind. */
+    public Worker start(String source, String component, Function<String, Topic> topicOf, HandlerFactory handlers) {
+        return Worker.start(
+                component + "." + source,
+                worker -> read(worker, source, component, topicOf, handlers),
+                cause -> obstacles.put(source, component, Obstacle.Kind.OUTAGE, cause));
+    }
+
+    private void read(
+            Worker worker, String source, String component, Function<String, Topic> topicOf, HandlerFactory handlers)
+            throws Exception {
+        if (obstacles.has(source, component, Obstacle.Kind.HALT)) {
+            worker.sleep(Duration.ofSeconds(1));
+            return;
+        }
+        Topic topic = topicOf.apply(source);
+        String name = component + "." + source;
+        String gapAlert = "TOPIC_GAP:" + component;
+        var recovered = new AtomicBoolean();
+        try (TopicHandler handler = handlers.open(topic, name);
+                TopicReader reader = topics.reader(topic, name)) {
+            if (obstacles.has(source, component, Obstacle.Kind.BRIDGED)) {
+                reader.bridgeGap(handler);
+                obstacles.remove(source, component, Obstacle.Kind.BRIDGED);
+                alerts.clear(source, gapAlert);
+            }
+            reader.read(worker, handler, () -> {
+                if (!recovered.getAndSet(true)) {
+                    obstacles.remove(source, component, Obstacle.Kind.OUTAGE);
+                }
+            });
+        } catch (GapException gap) {
+            obstacles.put(source, component, Obstacle.Kind.HALT, gap.getMessage());
+            alerts.raise(source, gapAlert, gap.getMessage());
+        }
+    }
+}
