@@ -40,6 +40,7 @@
     <kafka.version>4.4.0</kafka.version>
     <archunit.version>1.5.1</archunit.version>
     <cel.version>0.15.0</cel.version>
+    <checker-qual.version>3.55.1</checker-qual.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
     <picocli.version>4.7.7</picocli.version>

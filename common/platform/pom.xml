@@ -39,5 +39,11 @@
       <artifactId>tink</artifactId>
       <version>${tink.version}</version>
     </dependency>
+    <!-- The compiler warns of the driver's annotations unless it can see them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>${checker-qual.version}</version>
+    </dependency>
   </dependencies>
 </project>
