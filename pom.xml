@@ -39,10 +39,13 @@
     <debezium.version>3.7.1.Final</debezium.version>
     <kafka.version>4.4.0</kafka.version>
     <archunit.version>1.5.1</archunit.version>
+    <axe.version>4.10.2</axe.version>
     <cel.version>0.15.0</cel.version>
     <checker-qual.version>3.55.1</checker-qual.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
+    <htmx.version>2.0.7</htmx.version>
+    <pico.version>2.1.1</pico.version>
     <picocli.version>4.7.7</picocli.version>
     <playwright.version>1.64.0</playwright.version>
     <re2j.version>1.8</re2j.version>

@@ -34,5 +34,11 @@
       <version>${playwright.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>playwright</artifactId>
+      <version>${axe.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

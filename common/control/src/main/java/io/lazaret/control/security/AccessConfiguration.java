@@ -1,0 +1,16 @@
+package io.lazaret.control.security;
+
+import io.lazaret.platform.config.LazaretProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
+
+/** Enforces the {@code May…} annotations on use cases, for the users in the configuration. */
+@Configuration(proxyBeanMethods = false)
+@EnableMethodSecurity(proxyTargetClass = true)
+class AccessConfiguration {
+    @Bean
+    Accounts accounts(LazaretProperties properties) {
+        return new Accounts(properties.users());
+    }
+}

@@ -1,0 +1,16 @@
+package io.lazaret.control.security;
+
+import java.util.Locale;
+
+/** What a user is trusted with. Every role browses masked records, and none includes another. */
+public enum Role {
+    SUPPORT,
+    APPROVER,
+    OPERATOR,
+    ADMIN;
+
+    /** The role as it is written in the configuration and on screen. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
