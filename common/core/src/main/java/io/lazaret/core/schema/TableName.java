@@ -4,6 +4,10 @@ import io.lazaret.core.error.LazaretException;
 
 /** A table as its source names it, case and punctuation intact. A stream is the table {@code events.<stream>}. */
 public record TableName(String schema, String name) implements Comparable<TableName> {
+    public static TableName ofStream(String stream) {
+        return new TableName("events", stream);
+    }
+
     /** Reads what {@link #id} wrote. */
     public static TableName parse(String id) {
         boolean quoted = id.startsWith("\"");

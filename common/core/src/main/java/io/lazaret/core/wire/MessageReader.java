@@ -1,232 +1,276 @@
 package io.lazaret.core.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.event.Change;
+import io.lazaret.core.event.CsvLayout;
+import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Hold;
 import io.lazaret.core.event.KeyRange;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
 import io.lazaret.core.event.Origin;
+import io.lazaret.core.event.Provenance;
+import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
+import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 
-/** Turns topic records into messages. One thread uses one reader, which shares what neighbouring records repeat. */
+/**
+ * Turns topic records into messages. The format fixes the order of the fields, so it compares bytes where a general
+ * parser would look names up. One thread uses one reader, which shares what neighbouring records repeat.
+ */
 public final class MessageReader {
-    private final LastParsed<TableName> tables = new LastParsed<>(TableName::parse);
-    private final LastParsed<Instant> commitTimes = new LastParsed<>(Instant::parse);
-    private final LastParsed<Instant> captureTimes = new LastParsed<>(Instant::parse);
+    private static final List<Kind> KINDS = List.of(Kind.values());
+
+    private record Table(TableName name, int schemaVersion) {}
+
+    private record Batch(String id, String uri, @Nullable String checksum) {}
+
+    private final Repeated<String> sources =
+            new Repeated<>(json -> json.field(Field.SOURCE_ID).string());
+    private final Repeated<TableName> tables =
+            new Repeated<>(json -> TableName.parse(json.field(Field.TABLE_ID).string()));
+    private final Repeated<Operation> operations =
+            new Repeated<>(json -> Operation.valueOf(json.field(Field.OPERATION).string()));
+    private final Repeated<Instant> sourceTimes = new Repeated<>(json -> Instant.parse(json.string()));
+    private final Repeated<Instant> ownTimes = new Repeated<>(json -> Instant.parse(json.string()));
+    private final Repeated<CsvLayout> layouts = new Repeated<>(MessageReader::csv);
+    private final Repeated<Batch> batches = new Repeated<>(json -> new Batch(
+            json.field(Field.BATCH).string(),
+            json.field(Field.BATCH_URI).string(),
+            json.field(Field.CHECKSUM).stringOrNull()));
     private final RowReader keys = new RowReader();
     private final RowReader rows = new RowReader();
 
     public Message read(byte[] bytes) {
-        try (JsonParser json = Wire.parser(bytes)) {
-            var fields = new Fields();
-            json.nextToken();
-            for (String name = json.nextName(); name != null; name = json.nextName()) {
-                json.nextToken();
-                read(json, name, fields);
+        try {
+            var json = new JsonIn(bytes);
+            Kind kind = kind(json);
+            String source = sources.read(json);
+            Message message = switch (kind) {
+                case CHANGE -> change(json, head(json, source));
+                case EVENT -> event(json, source);
+                case RAW_EVENT -> rawEvent(json, source);
+                case HOLD -> hold(json, source);
+                case BARRIER ->
+                    new Barrier(source, version(json), sourceTimes.read(json.field(Field.SOURCE_COMMIT_TIME)));
+                case MARKER -> marker(json, source);
+            };
+            json.expect('}');
+            return message;
+        } catch (RuntimeException e) {
+            throw unreadable();
+        }
+    }
+
+    /** Reads no further than a change's head. Null for every other kind of record. */
+    public @Nullable ChangeHead head(byte[] bytes) {
+        try {
+            var json = new JsonIn(bytes);
+            return json.skip(Kind.CHANGE.opening) ? head(json, sources.read(json)) : null;
+        } catch (RuntimeException e) {
+            throw unreadable();
+        }
+    }
+
+    private static Kind kind(JsonIn json) {
+        for (Kind kind : KINDS) {
+            if (json.skip(kind.opening)) {
+                return kind;
             }
-            return fields.toMessage();
-        } catch (JacksonException | IllegalArgumentException | java.time.DateTimeException e) {
-            // The cause is left behind, because a parser's message quotes the payload.
-            throw unreadable("it is not a Lazaret message");
         }
+        throw unreadable();
     }
 
-    private void read(JsonParser json, String name, Fields fields) {
-        switch (name) {
-            case "format" -> fields.format = json.getIntValue();
-            case "kind" -> fields.kind = json.getString();
-            case "source_id" -> fields.source = json.getString();
-            case "version" -> fields.version = version(json);
-            case "table_id" -> fields.table = tables.of(json.getString());
-            case "schema_version" -> fields.schemaVersion = json.getIntValue();
-            case "event_id" -> fields.eventId = json.getString();
-            case "operation" -> fields.operation = Operation.valueOf(json.getString());
-            case "primary_key" -> fields.key = keys.read(json);
-            case "before" -> fields.before = rows.read(json);
-            case "after" -> fields.after = rows.read(json);
-            case "image" -> fields.image = Change.Image.valueOf(json.getString());
-            case "only_target" -> fields.onlyTarget = json.getString();
-            case "source_lsn" -> fields.lsn = json.getLongValue();
-            case "transaction_id" -> fields.transactionId = json.getLongValue();
-            case "source_commit_time" -> fields.committedAt = commitTimes.of(json.getString());
-            case "captured_at" -> fields.capturedAt = captureTimes.of(json.getString());
-            case "marker" -> fields.marker = Marker.Kind.valueOf(json.getString());
-            case "sync_id" -> fields.syncId = json.getLongValue();
-            case "range" -> fields.range = keys.read(json);
-            default -> json.skipChildren();
-        }
+    private ChangeHead head(JsonIn json, String source) {
+        Table table = table(json);
+        return new ChangeHead(
+                source,
+                table.name(),
+                table.schemaVersion(),
+                version(json),
+                operations.read(json),
+                json.has(Field.IMAGE) ? Change.Image.valueOf(json.string()) : Change.Image.EXACT);
     }
 
-    private static Version version(JsonParser json) {
+    private Change change(JsonIn json, ChangeHead head) {
+        return new Change(
+                json.field(Field.EVENT_ID).string(),
+                head.source(),
+                head.table(),
+                head.schemaVersion(),
+                head.operation(),
+                head.version(),
+                keys.read(json.field(Field.PRIMARY_KEY)),
+                json.field(Field.BEFORE).skip(JsonOut.NULL) ? null : rows.read(json),
+                json.field(Field.AFTER).skip(JsonOut.NULL) ? null : rows.read(json),
+                head.image(),
+                origin(json),
+                onlyTarget(json));
+    }
+
+    private Origin origin(JsonIn json) {
+        long lsn = json.field(Field.SOURCE_LSN).number();
+        long transactionId = json.field(Field.TRANSACTION_ID).number();
+        json.field(Field.TRANSACTION_ORDER).number();
+        return new Origin(
+                lsn,
+                transactionId,
+                sourceTimes.read(json.field(Field.SOURCE_COMMIT_TIME)),
+                ownTimes.read(json.field(Field.CAPTURED_AT)));
+    }
+
+    private Hold hold(JsonIn json, String source) {
+        Table table = table(json);
+        Version version = version(json);
+        return new Hold(
+                json.field(Field.EVENT_ID).string(),
+                source,
+                table.name(),
+                table.schemaVersion(),
+                version,
+                keys.read(json.field(Field.PRIMARY_KEY)));
+    }
+
+    private Marker marker(JsonIn json, String source) {
+        Table table = table(json);
+        Version floor = version(json);
+        Marker.Kind kind = Marker.Kind.valueOf(json.field(Field.MARKER).string());
+        long syncId = json.field(Field.SYNC_ID).number();
+        KeyRange range = json.has(Field.RANGE) ? range(keys.read(json)) : null;
+        return new Marker(kind, source, table.name(), table.schemaVersion(), floor, syncId, range);
+    }
+
+    private static KeyRange range(Row row) {
+        return new KeyRange(requireNonNull(row.value(0)), requireNonNull(row.value(1)), requireNonNull(row.value(2)));
+    }
+
+    private RawEvent rawEvent(JsonIn json, String source) {
+        Provenance provenance = provenance(json);
+        CsvLayout csv = json.has(Field.CSV_HEADER) ? layouts.read(json) : null;
+        RawEvent.Fault fault = json.has(Field.FAULT) ? RawEvent.Fault.valueOf(json.string()) : null;
+        byte[] payload = json.has(Field.PAYLOAD)
+                ? json.utf8()
+                : Base64.getDecoder().decode(json.field(Field.PAYLOAD_BASE64).utf8());
+        return new RawEvent(source, provenance, csv, payload, fault);
+    }
+
+    private Event event(JsonIn json, String source) {
+        Provenance provenance = provenance(json);
+        return new Event(
+                source,
+                json.field(Field.SCHEMA_VERSION).integer(),
+                json.field(Field.EVENT_ID).string(),
+                json.field(Field.EVENT_VERSION).number(),
+                json.field(Field.REVISION).integer(),
+                json.field(Field.CONTENT_HASH).string(),
+                sourceTimes.read(json.field(Field.EFFECTIVE_AT)),
+                provenance,
+                rows.read(json.field(Field.AFTER)),
+                onlyTarget(json));
+    }
+
+    private Provenance provenance(JsonIn json) {
+        Batch batch = batches.read(json);
+        Instant receivedAt = ownTimes.read(json.field(Field.RECEIVED_AT));
+        return new Provenance(batch.id(), json.field(Field.LINE).number(), batch.uri(), batch.checksum(), receivedAt);
+    }
+
+    private static CsvLayout csv(JsonIn json) {
+        var header = new ArrayList<String>();
+        for (json.expect('['); !json.skip(']'); json.skip(',')) {
+            header.add(json.string());
+        }
+        return new CsvLayout(
+                header,
+                json.field(Field.CSV_DELIMITER).string().charAt(0),
+                Charset.forName(json.field(Field.CSV_ENCODING).string()));
+    }
+
+    private Table table(JsonIn json) {
+        return new Table(tables.read(json), json.field(Field.SCHEMA_VERSION).integer());
+    }
+
+    private static Version version(JsonIn json) {
         var version = new Version(
-                json.nextIntValue(-1), json.nextLongValue(-1), json.nextIntValue(-1), json.nextIntValue(-1));
-        json.nextToken();
+                json.field(Field.VERSION).expect('[').integer(),
+                json.expect(',').number(),
+                json.expect(',').integer(),
+                json.expect(',').integer());
+        json.expect(']');
         return version;
     }
 
-    private static <T> T present(@Nullable T value) {
-        if (value == null) {
-            throw unreadable("it lacks a field that its kind needs");
-        }
-        return value;
+    private static @Nullable String onlyTarget(JsonIn json) {
+        return json.has(Field.ONLY_TARGET) ? json.string() : null;
     }
 
-    private static LazaretException unreadable(String why) {
+    /** The cause is left behind, because its message may quote the payload. */
+    private static LazaretException unreadable() {
         return LazaretException.invalid(
                 "UNREADABLE_RECORD",
-                "A topic record cannot be read: " + why
-                        + ". Nothing was skipped. Only this release of Lazaret or an earlier one may write to its topics.");
+                "A topic record is not a Lazaret message of format %d. Nothing was skipped. Only this release of Lazaret or an earlier one may write to its topics."
+                        .formatted(Wire.FORMAT));
     }
 
-    /** The fields of every kind of message, as far as they have been read. */
-    private static final class Fields {
-        int format;
-        int schemaVersion;
-        long lsn;
-        long transactionId;
-        long syncId;
-        Change.Image image = Change.Image.EXACT;
+    /** A part that is parsed only when its bytes differ from the last. It must end by itself, as a number does not. */
+    private static final class Repeated<T> {
+        private final Function<JsonIn, T> parser;
+        private byte[] bytes = {};
+        private @Nullable T last;
 
-        @Nullable
-        String kind;
+        Repeated(Function<JsonIn, T> parser) {
+            this.parser = parser;
+        }
 
-        @Nullable
-        String source;
-
-        @Nullable
-        String eventId;
-
-        @Nullable
-        String onlyTarget;
-
-        @Nullable
-        Version version;
-
-        @Nullable
-        TableName table;
-
-        @Nullable
-        Operation operation;
-
-        @Nullable
-        Row key;
-
-        @Nullable
-        Row before;
-
-        @Nullable
-        Row after;
-
-        @Nullable
-        Row range;
-
-        @Nullable
-        Instant committedAt;
-
-        @Nullable
-        Instant capturedAt;
-
-        Marker.@Nullable Kind marker;
-
-        Message toMessage() {
-            if (format != Wire.FORMAT) {
-                throw unreadable("its format is %d, and this release reads format %d".formatted(format, Wire.FORMAT));
+        T read(JsonIn json) {
+            if (last == null || !json.skip(bytes)) {
+                int from = json.position();
+                last = parser.apply(json);
+                bytes = json.since(from);
             }
-            return switch (present(kind)) {
-                case "change" ->
-                    new Change(
-                            present(eventId),
-                            present(source),
-                            present(table),
-                            schemaVersion,
-                            present(operation),
-                            present(version),
-                            present(key),
-                            before,
-                            after,
-                            image,
-                            new Origin(lsn, transactionId, present(committedAt), present(capturedAt)),
-                            onlyTarget);
-                case "hold" ->
-                    new Hold(
-                            present(eventId),
-                            present(source),
-                            present(table),
-                            schemaVersion,
-                            present(version),
-                            present(key));
-                case "barrier" -> new Barrier(present(source), present(version), present(committedAt));
-                case "marker" ->
-                    new Marker(
-                            present(marker),
-                            present(source),
-                            present(table),
-                            schemaVersion,
-                            present(version),
-                            syncId,
-                            range == null
-                                    ? null
-                                    : new KeyRange(
-                                            present(range.value("column")),
-                                            present(range.value("from")),
-                                            present(range.value("to"))));
-                default -> throw unreadable("its kind is unknown");
-            };
+            return last;
         }
     }
 
     private static final class RowReader {
-        private final List<String> names = new ArrayList<>();
-        private final List<@Nullable String> values = new ArrayList<>();
-        private List<String> lastNames = List.of();
+        private final List<Repeated<String>> columns = new ArrayList<>();
+        private List<String> names = List.of();
 
-        @Nullable
-        Row read(JsonParser json) {
-            if (json.currentToken() == JsonToken.VALUE_NULL) {
-                return null;
+        Row read(JsonIn json) {
+            var values = new @Nullable String[names.size()];
+            boolean sameNames = true;
+            int size = 0;
+            for (json.expect('{'); !json.skip('}'); json.skip(',')) {
+                if (size == columns.size()) {
+                    columns.add(new Repeated<>(JsonIn::string));
+                }
+                if (size == values.length) {
+                    values = Arrays.copyOf(values, 2 * size + 1);
+                }
+                String name = columns.get(size).read(json);
+                sameNames &= size < names.size() && name.equals(names.get(size));
+                values[size++] = json.expect(':').stringOrNull();
             }
-            names.clear();
-            for (String name = json.nextName(); name != null; name = json.nextName()) {
-                names.add(name);
-                values.add(json.nextStringValue());
+            if (!sameNames || size != names.size()) {
+                names = columns.stream()
+                        .limit(size)
+                        .map(column -> requireNonNull(column.last))
+                        .toList();
             }
-            if (!names.equals(lastNames)) {
-                lastNames = List.copyOf(names);
-            }
-            var row = new Row(lastNames, values.toArray(new String[values.size()]));
-            values.clear();
-            return row;
-        }
-    }
-
-    private static final class LastParsed<T> {
-        private final Function<String, T> parser;
-        private String text = "";
-        private @Nullable T value;
-
-        LastParsed(Function<String, T> parser) {
-            this.parser = parser;
-        }
-
-        T of(String next) {
-            if (value == null || !next.equals(text)) {
-                value = parser.apply(next);
-                text = next;
-            }
-            return value;
+            return new Row(names, size == values.length ? values : Arrays.copyOf(values, size));
         }
     }
 }

@@ -1,0 +1,116 @@
+package io.lazaret.core.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads back what {@link JsonOut} wrote. Anything else ends in an unchecked exception. */
+final class JsonIn {
+    private final byte[] bytes;
+    private int at;
+
+    JsonIn(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** Passes over these bytes if they come next. */
+    boolean skip(byte[] expected) {
+        int end = at + expected.length;
+        if (end > bytes.length || !Arrays.equals(bytes, at, end, expected, 0, expected.length)) {
+            return false;
+        }
+        at = end;
+        return true;
+    }
+
+    boolean skip(char mark) {
+        if (bytes[at] != mark) {
+            return false;
+        }
+        at++;
+        return true;
+    }
+
+    boolean has(Field field) {
+        return skip(field.lead);
+    }
+
+    JsonIn field(Field field) {
+        return require(has(field));
+    }
+
+    JsonIn expect(char mark) {
+        return require(skip(mark));
+    }
+
+    private JsonIn require(boolean found) {
+        if (!found) {
+            throw new IllegalArgumentException("Not the expected JSON");
+        }
+        return this;
+    }
+
+    long number() {
+        boolean negative = skip('-');
+        int first = at;
+        long number = 0;
+        while (bytes[at] >= '0' && bytes[at] <= '9') {
+            number = number * 10 + (bytes[at++] - '0');
+        }
+        require(at > first);
+        return negative ? -number : number;
+    }
+
+    int integer() {
+        return Math.toIntExact(number());
+    }
+
+    @Nullable
+    String stringOrNull() {
+        return bytes[at] == 'n' && skip(JsonOut.NULL) ? null : string();
+    }
+
+    String string() {
+        int from = at + 1;
+        int end = Scan.toSpecial(bytes, from);
+        if (bytes[at] != '"' || bytes[end] != '"') {
+            return new String(utf8(), UTF_8);
+        }
+        at = end + 1;
+        return new String(bytes, from, end - from, UTF_8);
+    }
+
+    /** A string's bytes, with its escapes undone. */
+    byte[] utf8() {
+        expect('"');
+        int end = Scan.toSpecial(bytes, at);
+        while (bytes[end] != '"') {
+            end = Scan.toSpecial(bytes, end + 2);
+        }
+        var text = new byte[end - at];
+        int size = 0;
+        while (at < end) {
+            byte next = bytes[at++];
+            text[size++] = next == '\\' ? unescape() : next;
+        }
+        at++;
+        return size == text.length ? text : Arrays.copyOf(text, size);
+    }
+
+    private byte unescape() {
+        if (skip('u')) {
+            at += 4;
+            return Byte.parseByte(new String(bytes, at - 4, 4, UTF_8), 16);
+        }
+        return (byte) JsonOut.ESCAPED.charAt(JsonOut.ESCAPES.indexOf(bytes[at++]));
+    }
+
+    int position() {
+        return at;
+    }
+
+    byte[] since(int position) {
+        return Arrays.copyOfRange(bytes, position, at);
+    }
+}

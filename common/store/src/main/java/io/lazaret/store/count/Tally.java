@@ -1,0 +1,45 @@
+package io.lazaret.store.count;
+
+import io.lazaret.core.schema.TableName;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Counts gathered in memory, on their way to {@link Counts#add}. */
+public final class Tally {
+    /**
+     * Whose records are counted.
+     *
+     * @param batch empty for a table
+     * @param ruleVersion zero where there is no contract
+     */
+    public record Scope(TableName table, String batch, boolean fromSync, int ruleVersion) {}
+
+    record Key(Scope scope, Outcome outcome, String reason) {}
+
+    private final Map<Key, long[]> counts = new HashMap<>();
+
+    public void add(Scope scope, Outcome outcome, Collection<String> reasons) {
+        increment(new Key(scope, outcome, ""));
+        for (String reason : reasons) {
+            increment(new Key(scope, outcome, reason));
+        }
+    }
+
+    private void increment(Key key) {
+        counts.computeIfAbsent(key, unused -> new long[1])[0]++;
+    }
+
+    /** The records with this outcome, over all scopes. */
+    public long total(Outcome outcome) {
+        return counts.entrySet().stream()
+                .filter(entry -> entry.getKey().outcome() == outcome
+                        && entry.getKey().reason().isEmpty())
+                .mapToLong(entry -> entry.getValue()[0])
+                .sum();
+    }
+
+    Map<Key, long[]> counts() {
+        return counts;
+    }
+}
