@@ -1,9 +1,11 @@
 package io.lazaret.platform.config;
 
+import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.TableName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -57,6 +59,25 @@ public record LazaretProperties(
                 }
             }
         });
+    }
+
+    public SourceProperties source(String source) {
+        SourceProperties settings = sources.get(source);
+        if (settings == null) {
+            throw LazaretException.notFound(
+                    "UNKNOWN_SOURCE",
+                    "There is no source '%s'. The sources are: %s."
+                            .formatted(source, String.join(", ", sources.keySet())));
+        }
+        return settings;
+    }
+
+    public String slotOf(String source) {
+        return Objects.requireNonNullElse(source(source).slot(), name + "_" + source);
+    }
+
+    public String publicationOf(String source) {
+        return Objects.requireNonNullElse(source(source).publication(), name + "_" + source);
     }
 
     /** The targets that receive a table, or a stream's events. */

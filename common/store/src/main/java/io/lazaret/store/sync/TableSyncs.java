@@ -1,0 +1,180 @@
+package io.lazaret.store.sync;
+
+import io.lazaret.core.event.KeyRange;
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.version.Version;
+import io.lazaret.platform.pg.Sql;
+import io.lazaret.store.sync.TableSync.Status;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Table syncs and their moves from status to status. A move that finds another status does nothing. */
+@Repository
+public class TableSyncs {
+    private static final String SELECT =
+            "select s.*, j.paused from table_sync s join sync_job j on j.id = s.job_id where ";
+
+    private final JdbcClient jdbc;
+
+    TableSyncs(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** A whole sync takes the place of the table's unfinished ones. */
+    @Transactional
+    public void add(long jobId, String source, TableName table, @Nullable KeyRange range) {
+        if (range == null) {
+            endUnsent(Status.REPLACED, "source = ? and table_id = ?", source, table.id());
+        }
+        jdbc.sql(
+                        "insert into table_sync (job_id, source, table_id, range_column, range_from, range_to) values (?, ?, ?, ?, ?, ?)")
+                .params(jobId, source, table.id())
+                .params(range == null ? new Object[3] : new Object[] {range.column(), range.from(), range.to()})
+                .update();
+    }
+
+    /** Begins a sync again from a new floor. */
+    @Transactional
+    public void restart(String source, TableSync sync) {
+        if (endUnsent(Status.REPLACED, "id = ?", sync.id()) > 0) {
+            add(sync.jobId(), source, sync.table(), sync.range());
+        }
+    }
+
+    public int cancelJob(long jobId) {
+        return endUnsent(Status.CANCELLED, "job_id = ?", jobId);
+    }
+
+    public void cancelTable(String source, TableName table) {
+        endUnsent(Status.CANCELLED, "source = ? and table_id = ?", source, table.id());
+    }
+
+    private int endUnsent(Status status, String condition, Object... parameters) {
+        return jdbc.sql("""
+                        with ended as (
+                            update table_sync set status = ?, ended_at = now() where status in ('WAITING', 'READING') and %s returning id),
+                        dropped as (delete from sync_chunk where sync_id in (select id from ended))
+                        select count(*) from ended""".formatted(condition))
+                .param(status.name())
+                .params(parameters)
+                .query(Integer.class)
+                .single();
+    }
+
+    /** Small tables first. */
+    public List<TableSync> open(String source) {
+        return jdbc.sql(SELECT + "s.source = ? and status in ('WAITING', 'READING', 'SENT') order by slots_total, s.id")
+                .param(source)
+                .query(TableSyncs::read)
+                .list();
+    }
+
+    public List<TableSync> ofJob(long jobId) {
+        return jdbc.sql(SELECT + "job_id = ? order by table_id, s.id")
+                .param(jobId)
+                .query(TableSyncs::read)
+                .list();
+    }
+
+    /** Says whether the sync was still waiting. Its chunks must be added in the same transaction. */
+    public boolean begin(long id, TableSync.Start start) {
+        return jdbc.sql("""
+                        update table_sync set status = 'READING', floor = ?, floor_at = ?, schema_version = ?, layout = ?, targets = ?
+                        where id = ? and status = 'WAITING'""")
+                        .params(
+                                start.floor().toBytes(),
+                                Timestamp.from(start.floorAt()),
+                                start.schemaVersion(),
+                                start.layout())
+                        .param(start.targets().toArray(String[]::new))
+                        .param(id)
+                        .update()
+                > 0;
+    }
+
+    /** Every chunk has been acknowledged. A cancelled sync has no chunks either, and must never be swept for. */
+    public boolean isRead(long id) {
+        return jdbc.sql("select status = 'READING' and slots_read = slots_total from table_sync where id = ?")
+                .param(id)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public void markSent(long id) {
+        jdbc.sql("update table_sync set status = 'SENT' where id = ? and status = 'READING'")
+                .param(id)
+                .update();
+    }
+
+    /** Ends the sent syncs that have reached those of their targets that still exist, and returns their ids. */
+    public List<Long> endArrived(String source, Set<String> targets) {
+        return jdbc.sql("""
+                        update table_sync s set status = 'DONE', ended_at = now()
+                        where source = ? and status = 'SENT' and not exists (
+                            select from unnest(s.targets) t
+                            where t = any (?) and not exists (select from sync_arrival where sync_id = s.id and target = t))
+                        returning id""")
+                .param(source)
+                .param(targets.toArray(String[]::new))
+                .query(Long.class)
+                .list();
+    }
+
+    /** A later whole sync of the table makes these needless, and their markers may have been lost in a gap. */
+    public void replaceSentBefore(String source, TableSync done) {
+        jdbc.sql(
+                        "update table_sync set status = 'REPLACED', ended_at = now() where source = ? and table_id = ? and status = 'SENT' and id < ?")
+                .params(source, done.table().id(), done.id())
+                .update();
+    }
+
+    /** Whether no later whole sync of its table has been asked for. */
+    public boolean isLatestWhole(String source, TableSync sync) {
+        return sync.range() == null
+                && jdbc.sql(
+                                "select not exists (select from table_sync where id > ? and source = ? and table_id = ? and range_column is null)")
+                        .params(sync.id(), source, sync.table().id())
+                        .query(Boolean.class)
+                        .single();
+    }
+
+    private static TableSync read(ResultSet row, int number) throws SQLException {
+        String column = row.getString("range_column");
+        byte[] floor = row.getBytes("floor");
+        return new TableSync(
+                row.getLong("id"),
+                row.getLong("job_id"),
+                TableName.parse(row.getString("table_id")),
+                column == null ? null : new KeyRange(column, row.getString("range_from"), row.getString("range_to")),
+                Status.valueOf(row.getString("status")),
+                row.getBoolean("paused"),
+                floor == null
+                        ? null
+                        : new TableSync.Start(
+                                Version.fromBytes(floor),
+                                row.getTimestamp("floor_at").toInstant(),
+                                row.getInt("schema_version"),
+                                row.getString("layout"),
+                                Sql.texts(row, "targets")),
+                new TableSync.Progress(
+                        row.getLong("slots_total"),
+                        row.getLong("slots_read"),
+                        row.getLong("rows_read"),
+                        row.getLong("bytes_read"),
+                        instant(row, "started_at"),
+                        instant(row, "ended_at")));
+    }
+
+    private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
+        Timestamp time = row.getTimestamp(column);
+        return time == null ? null : time.toInstant();
+    }
+}
