@@ -2,6 +2,7 @@ package io.lazaret.platform.kafka;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Set;
 
 /** What a {@link TopicReader} does with its records. It keeps its offsets where it keeps its effects. */
@@ -28,6 +29,16 @@ public interface TopicHandler extends AutoCloseable {
     /** Asked before every poll. While it is true, records wait in Kafka. */
     default boolean isPaused() {
         return false;
+    }
+
+    /** Asked after every batch. If so, this handler is closed, and a new one reads on from the stored offsets. */
+    default boolean wantsRestart() {
+        return false;
+    }
+
+    /** The least time between two batches that are not full. A commit costs about the same whatever it holds. */
+    default Duration linger() {
+        return Duration.ofMillis(100);
     }
 
     /** Called after a poll that brought nothing. */

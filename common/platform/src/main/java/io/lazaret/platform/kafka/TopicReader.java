@@ -1,5 +1,7 @@
 package io.lazaret.platform.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lazaret.platform.work.Worker;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -8,8 +10,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -24,16 +27,25 @@ import org.apache.kafka.common.TopicPartition;
 public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(500);
     private static final int BATCH_BYTES = 16 << 20;
+    private static final int BATCH_RECORDS = 50_000;
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Topic topic;
-    private final LargeRecords largeRecords;
+    private final UnaryOperator<byte[]> resolver;
+
+    /** By partition: where the last batch ended, and where the one being gathered does. */
     private final Map<Integer, Long> offsets = new HashMap<>();
 
-    TopicReader(KafkaConsumer<byte[], byte[]> consumer, Topic topic, LargeRecords largeRecords) {
+    private final Map<Integer, Long> ends = new TreeMap<>();
+
+    private List<TopicBatch.Entry> gathered = new ArrayList<>();
+    private long gatheredBytes;
+    private long dueNanos = System.nanoTime();
+
+    TopicReader(KafkaConsumer<byte[], byte[]> consumer, Topic topic, UnaryOperator<byte[]> resolver) {
         this.consumer = consumer;
         this.topic = topic;
-        this.largeRecords = largeRecords;
+        this.resolver = resolver;
     }
 
     /** Begins again at the oldest records. Only for a gap that a full sync is closing. */
@@ -45,21 +57,21 @@ public final class TopicReader implements AutoCloseable {
         });
     }
 
-    /** Reads until the worker stops, and tells {@code onProgress} of each round that went well. */
+    /** Reads until the worker stops or the handler wants a restart, and tells {@code onProgress} of each round that went well. */
     public void read(Worker worker, TopicHandler handler, Runnable onProgress) throws Exception {
         requireOffsets(handler);
         consumer.subscribe(List.of(topic.name()), new Seeker(handler));
-        while (!worker.isStopping()) {
+        while (!worker.isStopping() && !handler.wantsRestart()) {
             if (handler.isPaused()) {
                 consumer.pause(consumer.assignment());
             } else {
                 consumer.resume(consumer.paused());
             }
-            ConsumerRecords<byte[], byte[]> records = poll();
-            if (records.isEmpty()) {
+            gather(poll(), handler);
+            if (ends.isEmpty()) {
                 handler.idle();
-            } else {
-                handle(records, handler);
+            } else if (untilDue().isZero() && !handler.wantsRestart()) {
+                deliver(handler);
             }
             if (!offsets.isEmpty()) {
                 onProgress.run();
@@ -88,41 +100,46 @@ public final class TopicReader implements AutoCloseable {
 
     private ConsumerRecords<byte[], byte[]> poll() {
         try {
-            return consumer.poll(POLL);
+            return consumer.poll(ends.isEmpty() ? POLL : untilDue());
         } catch (OffsetOutOfRangeException e) {
             throw new GapException(topic, "Kafka no longer has the records at " + e.offsetOutOfRangePartitions());
         }
     }
 
-    private void handle(ConsumerRecords<byte[], byte[]> records, TopicHandler handler) throws Exception {
-        var entries = new ArrayList<TopicBatch.Entry>(records.count());
-        long bytes = 0;
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            byte[] value = largeRecords.resolve(record.value());
-            entries.add(new TopicBatch.Entry(record.partition(), record.offset(), record.key(), value));
-            bytes += value.length;
-            if (bytes >= BATCH_BYTES) {
-                deliver(entries, handler);
-                entries = new ArrayList<>();
-                bytes = 0;
-            }
-        }
-        if (!entries.isEmpty()) {
-            deliver(entries, handler);
-        }
+    private Duration untilDue() {
+        return Duration.ofNanos(Math.max(0, dueNanos - System.nanoTime()));
     }
 
-    private void deliver(List<TopicBatch.Entry> entries, TopicHandler handler) throws Exception {
-        var ends = new long[topic.partitions()];
-        entries.forEach(entry -> ends[entry.partition()] = entry.offset() + 1);
-        var advances = new ArrayList<TopicBatch.Advance>();
-        for (int partition = 0; partition < ends.length; partition++) {
-            if (ends[partition] > 0) {
-                advances.add(new TopicBatch.Advance(
-                        partition, Objects.requireNonNull(offsets.put(partition, ends[partition])), ends[partition]));
+    private void gather(ConsumerRecords<byte[], byte[]> records, TopicHandler handler) throws Exception {
+        for (TopicPartition partition : records.partitions()) {
+            for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
+                if (gatheredBytes >= BATCH_BYTES || gathered.size() >= BATCH_RECORDS) {
+                    gathered.forEach(entry -> ends.put(entry.partition(), entry.offset() + 1));
+                    deliver(handler);
+                    if (handler.wantsRestart()) {
+                        return;
+                    }
+                }
+                byte[] value = record.value() == null ? new byte[0] : resolver.apply(record.value());
+                gathered.add(new TopicBatch.Entry(
+                        record.partition(), record.offset(), record.key(), value, record.headers()));
+                gatheredBytes += value.length;
             }
         }
-        handler.handle(new TopicBatch(topic, entries, advances));
+        // These lie past the marks that end a sender's transactions, whose expiry must not look like a gap.
+        records.nextOffsets().forEach((partition, next) -> ends.put(partition.partition(), next.offset()));
+    }
+
+    private void deliver(TopicHandler handler) throws Exception {
+        var advances = new ArrayList<TopicBatch.Advance>();
+        ends.forEach((partition, end) ->
+                advances.add(new TopicBatch.Advance(partition, requireNonNull(offsets.put(partition, end)), end)));
+        var batch = new TopicBatch(topic, gathered, advances);
+        gathered = new ArrayList<>();
+        gatheredBytes = 0;
+        ends.clear();
+        dueNanos = System.nanoTime() + handler.linger().toNanos();
+        handler.handle(batch);
     }
 
     @Override
@@ -140,7 +157,11 @@ public final class TopicReader implements AutoCloseable {
 
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
-            partitions.forEach(partition -> offsets.remove(partition.partition()));
+            for (TopicPartition partition : partitions) {
+                offsets.remove(partition.partition());
+                ends.remove(partition.partition());
+                gathered.removeIf(entry -> entry.partition() == partition.partition());
+            }
         }
 
         @Override

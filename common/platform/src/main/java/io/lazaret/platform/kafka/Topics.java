@@ -65,6 +65,21 @@ public final class Topics implements AutoCloseable {
         return ensure(properties.name() + ".valid." + source);
     }
 
+    /** A topic that a sender keeps, which Lazaret only reads. */
+    public Topic foreign(String name) {
+        if (isOwn(name)) {
+            throw LazaretException.invalid(
+                    "OWN_TOPIC",
+                    "The topic %s is one of Lazaret's own, so no stream may read it. Name the sender's topic."
+                            .formatted(name));
+        }
+        return find(name, this::describe);
+    }
+
+    private boolean isOwn(String name) {
+        return name.startsWith(properties.name() + ".raw.") || name.startsWith(properties.name() + ".valid.");
+    }
+
     public TopicWriter writer(Topic topic) {
         var settings = new HashMap<String, Object>(Map.of(
                 "compression.type",
@@ -90,7 +105,8 @@ public final class Topics implements AutoCloseable {
 
     /** The reader's name also names its consumer group. */
     public TopicReader reader(Topic topic, String reader) {
-        return new TopicReader(consumer(reader), topic, largeRecords);
+        // What a sender writes is never taken for a reference to a blob.
+        return new TopicReader(consumer(reader), topic, isOwn(topic.name()) ? largeRecords::resolve : value -> value);
     }
 
     /** A member of the group {@code <name>.<reader>} that neither commits nor resets an offset. */
@@ -111,6 +127,7 @@ public final class Topics implements AutoCloseable {
         settings.put("group.instance.id", instance.id());
         settings.put("enable.auto.commit", false);
         settings.put("auto.offset.reset", "none");
+        settings.put("isolation.level", "read_committed");
         settings.put("allow.auto.create.topics", false);
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
@@ -120,14 +137,22 @@ public final class Topics implements AutoCloseable {
         largeRecords.deleteOlderThan(now.minus(properties.topics().retention()).minus(Duration.ofDays(8)));
     }
 
+    private interface Finder {
+        Topic find(String name) throws ExecutionException, InterruptedException;
+    }
+
     private Topic ensure(String name) {
+        return find(name, this::describeOrCreate);
+    }
+
+    private static Topic find(String name, Finder finder) {
         try {
-            return describeOrCreate(name);
+            return finder.find(name);
         } catch (ExecutionException e) {
             throw new LazaretException(
                     LazaretException.Kind.UNAVAILABLE,
                     "KAFKA_UNAVAILABLE",
-                    "Kafka does not give the topic %s (%s). Check that the brokers are up, and spring.kafka.*."
+                    "Kafka does not give the topic %s (%s). Check that it exists, that the brokers are up, and spring.kafka.*."
                             .formatted(name, Failures.describe(e)),
                     e);
         } catch (InterruptedException e) {
