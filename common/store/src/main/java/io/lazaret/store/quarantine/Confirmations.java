@@ -1,0 +1,39 @@
+package io.lazaret.store.quarantine;
+
+import java.util.List;
+import java.util.Set;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/**
+ * Keys whose records must be compared with their receipts. A receipt and a held record each put their key here in
+ * their own transaction, so whichever commits last is looked at with the other in view.
+ */
+@Repository
+public class Confirmations {
+    private final JdbcClient jdbc;
+
+    Confirmations(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Joins the caller's transaction. The hashes are those of {@link RecordKeys}. */
+    public void due(List<byte[]> keyHashes) {
+        if (!keyHashes.isEmpty()) {
+            jdbc.sql("insert into confirmation_due (key_hash) select unnest(?::bytea[])")
+                    .param(keyHashes.toArray(byte[][]::new))
+                    .update();
+        }
+    }
+
+    /** The keys come back if the caller's transaction fails. */
+    public Set<Hash> take(int limit) {
+        return Set.copyOf(jdbc.sql("""
+                        delete from confirmation_due
+                        where id = any(array(select id from confirmation_due order by id limit ? for update skip locked))
+                        returning key_hash""")
+                .param(limit)
+                .query((row, number) -> new Hash(row.getBytes(1)))
+                .list());
+    }
+}

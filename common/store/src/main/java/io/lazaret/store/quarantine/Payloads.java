@@ -1,0 +1,170 @@
+package io.lazaret.store.quarantine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lazaret.core.event.Message;
+import io.lazaret.core.event.Provenance;
+import io.lazaret.core.event.Row;
+import io.lazaret.core.wire.MessageReader;
+import io.lazaret.core.wire.MessageWriter;
+import io.lazaret.platform.crypto.Keyring;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The sealed evidence of held records. Each ciphertext is bound to its record, and opens for no other. */
+@Repository
+public class Payloads {
+    private static final int CHUNK_RECORDS = 2_000;
+    private static final int CHUNK_BYTES = 8 << 20;
+    private static final JsonMapper JSON = new JsonMapper();
+
+    /**
+     * What is known of a record without opening its payload.
+     *
+     * @param key a table's key, or an event's id where it has one
+     */
+    public record Label(
+            @Nullable Row key,
+            List<Reason> reasons,
+            @Nullable Integer schemaVersion,
+            @Nullable String sourceBatch,
+            @Nullable String rawUri) {}
+
+    private final JdbcClient jdbc;
+    private final Keyring keyring;
+
+    Payloads(JdbcClient jdbc, Keyring keyring) {
+        this.jdbc = jdbc;
+        this.keyring = keyring;
+    }
+
+    /** Splits records into runs whose payloads fit in memory together. */
+    public static List<List<HeldRecord>> chunks(List<HeldRecord> records) {
+        var chunks = new ArrayList<List<HeldRecord>>();
+        int start = 0;
+        long bytes = 0;
+        for (int i = 0; i < records.size(); i++) {
+            bytes += records.get(i).payloadBytes();
+            if (bytes >= CHUNK_BYTES || i + 1 - start == CHUNK_RECORDS || i + 1 == records.size()) {
+                chunks.add(records.subList(start, i + 1));
+                start = i + 1;
+                bytes = 0;
+            }
+        }
+        return chunks;
+    }
+
+    /** Each record's newest message, still sealed, so that one that does not open stops no other. */
+    public Map<Long, Supplier<Message>> messages(Collection<HeldRecord> records) {
+        var reader = new MessageReader();
+        var messages = new HashMap<Long, Supplier<Message>>();
+        jdbc.sql("select record_id, coalesce(sealed_repeat, sealed_message) from held_payload where record_id = any(?)")
+                .param(HeldRecords.ids(records))
+                .query(row -> {
+                    long id = row.getLong(1);
+                    byte[] sealed = row.getBytes(2);
+                    messages.put(id, () -> reader.read(keyring.open(sealed, messageIdentity(id))));
+                });
+        return messages;
+    }
+
+    public Message message(HeldRecord record) {
+        return requireNonNull(messages(List.of(record)).get(record.id())).get();
+    }
+
+    public Map<Long, Label> labels(Collection<HeldRecord> records) {
+        var labels = new HashMap<Long, Label>();
+        jdbc.sql(
+                        "select record_id, sealed_key, reasons, schema_version, source_batch, raw_uri from held_payload where record_id = any(?)")
+                .param(HeldRecords.ids(records))
+                .query(row -> {
+                    long id = row.getLong(1);
+                    labels.put(
+                            id,
+                            new Label(
+                                    openKey(id, row.getBytes(2)),
+                                    Reasons.read(row.getString(3)),
+                                    row.getObject(4, Integer.class),
+                                    row.getString(5),
+                                    row.getString(6)));
+                });
+        return labels;
+    }
+
+    /** Returns the size of each payload. */
+    int[] insert(long[] ids, List<Arrival> arrivals) {
+        var writer = new MessageWriter();
+        var reasonTexts = new HashMap<List<Reason>, String>();
+        int count = ids.length;
+        var schemaVersions = new Integer[count];
+        var batches = new String[count];
+        var uris = new String[count];
+        var reasons = new String[count];
+        var keys = new byte[count][];
+        var messages = new byte[count][];
+        for (int i = 0; i < count; i++) {
+            Arrival arrival = arrivals.get(i);
+            schemaVersions[i] = arrival.schemaVersion();
+            Provenance provenance = arrival.provenance();
+            if (provenance != null) {
+                batches[i] = provenance.batch();
+                uris[i] = provenance.rawUri();
+            }
+            reasons[i] = reasonTexts.computeIfAbsent(arrival.withheld().reasons(), Reasons::write);
+            Row key = arrival.key();
+            if (key != null) {
+                keys[i] = sealKey(ids[i], key);
+            }
+            messages[i] = keyring.seal(writer.write(arrival.withheld().message()), messageIdentity(ids[i]));
+        }
+        jdbc.sql("""
+                        insert into held_payload (record_id, schema_version, source_batch, raw_uri, reasons, sealed_key, sealed_message)
+                        select * from unnest(?::bigint[], ?::int[], ?::text[], ?::text[], ?::text[], ?::bytea[], ?::bytea[])""")
+                .params(ids, schemaVersions, batches, uris, reasons, keys, messages)
+                .update();
+        return Arrays.stream(messages).mapToInt(message -> message.length).toArray();
+    }
+
+    void repeat(Map<Long, Arrival> newest) {
+        var writer = new MessageWriter();
+        byte[][] messages = newest.entrySet().stream()
+                .map(entry -> keyring.seal(
+                        writer.write(entry.getValue().withheld().message()), messageIdentity(entry.getKey())))
+                .toArray(byte[][]::new);
+        jdbc.sql(
+                        "update held_payload set sealed_repeat = n.sealed from unnest(?::bigint[], ?::bytea[]) n (id, sealed) where record_id = n.id")
+                .params(newest.keySet().toArray(Long[]::new), messages)
+                .update();
+    }
+
+    private byte[] sealKey(long id, Row key) {
+        var values = new String[key.size()];
+        Arrays.setAll(values, key::value);
+        return keyring.seal(JSON.writeValueAsBytes(List.of(key.names(), values)), keyIdentity(id));
+    }
+
+    private @Nullable Row openKey(long id, byte @Nullable [] sealed) {
+        if (sealed == null) {
+            return null;
+        }
+        String[][] parts = JSON.readValue(keyring.open(sealed, keyIdentity(id)), String[][].class);
+        return new Row(List.of(parts[0]), parts[1]);
+    }
+
+    private static String messageIdentity(long id) {
+        return "held/1/" + id;
+    }
+
+    private static String keyIdentity(long id) {
+        return "held-key/1/" + id;
+    }
+}
