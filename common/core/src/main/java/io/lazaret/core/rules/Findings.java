@@ -1,0 +1,63 @@
+package io.lazaret.core.rules;
+
+import io.lazaret.core.contract.Action;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what is wrong with one record. A clean one allocates nothing further. */
+final class Findings {
+    /** A list with a million bad items must not give a million messages. Past this, only new codes are kept. */
+    private static final int MOST_REPEATS = 20;
+
+    private List<Violation> violations = List.of();
+    private List<Violation> warnings = List.of();
+    private Stage stage = Stage.SCHEMA;
+    private Action action = Action.WARN;
+
+    void add(Stage at, Action asked, Violation violation) {
+        if (asked == Action.WARN) {
+            warnings = with(warnings, violation);
+            return;
+        }
+        if (violations.isEmpty()) {
+            stage = at;
+        }
+        if (asked.compareTo(action) > 0) {
+            action = asked;
+        }
+        violations = with(violations, violation);
+    }
+
+    boolean rejects() {
+        return !violations.isEmpty();
+    }
+
+    /** Whether this field, or one inside or around it, has failed a check that already keeps the record back. */
+    boolean blames(String pointer) {
+        return stage == Stage.SCHEMA
+                && violations.stream()
+                        .map(Violation::field)
+                        .anyMatch(field -> !field.isEmpty() && (isWithin(field, pointer) || isWithin(pointer, field)));
+    }
+
+    Verdict rejected(@Nullable EventKey key) {
+        return new Verdict.Rejected(stage, violations, action, key);
+    }
+
+    Verdict accepted(@Nullable Fact fact) {
+        return fact == null && warnings.isEmpty() ? Verdict.Accepted.CLEAN_ROW : new Verdict.Accepted(warnings, fact);
+    }
+
+    private static boolean isWithin(String inner, String outer) {
+        return inner.equals(outer) || inner.startsWith(outer + "/");
+    }
+
+    private static List<Violation> with(List<Violation> known, Violation violation) {
+        if (known.size() >= MOST_REPEATS
+                && known.stream().anyMatch(other -> other.code().equals(violation.code()))) {
+            return known;
+        }
+        return Stream.concat(known.stream(), Stream.of(violation)).toList();
+    }
+}
