@@ -42,6 +42,7 @@
     <axe.version>4.10.2</axe.version>
     <cel.version>0.15.0</cel.version>
     <checker-qual.version>3.55.1</checker-qual.version>
+    <commons-compress.version>1.28.0</commons-compress.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
     <htmx.version>2.0.7</htmx.version>
@@ -51,6 +52,7 @@
     <re2j.version>1.8</re2j.version>
     <springdoc.version>3.2.0</springdoc.version>
     <tink.version>1.24.0</tink.version>
+    <xz.version>1.12</xz.version>
     <zjsonpatch.version>8.0.0</zjsonpatch.version>
 
     <error-prone.version>2.42.0</error-prone.version>
@@ -138,7 +140,70 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Tests are too short for the optimizing compiler to pay back its work. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmn256m -Xmx2g</argLine>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
+    <!-- Each machine gets the PostgreSQL programs that it can run. -->
+    <profile>
+      <id>linux-amd64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgresql.platform>linux-amd64</postgresql.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-arm64v8</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgresql.platform>linux-arm64v8</postgresql.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>darwin-amd64</id>
+      <activation>
+        <os>
+          <name>mac os x</name>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgresql.platform>darwin-amd64</postgresql.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>darwin-arm64v8</id>
+      <activation>
+        <os>
+          <name>mac os x</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <postgresql.platform>darwin-arm64v8</postgresql.platform>
+      </properties>
+    </profile>
+
     <!-- On unless -Dquick is given, as the launcher does when it only needs something to run. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,72 @@
+package io.lazaret.standalone;
+
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.work.Failures;
+import io.lazaret.standalone.cli.RunCommand;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code lazaret} command. */
+@Command(
+        name = "lazaret",
+        description = "Change data capture and event intake with an auditable quarantine.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Lazaret.BuildVersion.class,
+        subcommands = {
+            RunCommand.class,
+        })
+public final class Lazaret {
+    private static final int FAILED = 1;
+    private static final int INVALID = 2;
+    private static final int UNAVAILABLE = 3;
+
+    @Option(
+            names = "--stack-trace",
+            scope = ScopeType.INHERIT,
+            description = "Print the stack trace of a failure. It may quote data.")
+    private boolean stackTrace;
+
+    private Lazaret() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    public static CommandLine commandLine() {
+        var lazaret = new Lazaret();
+        return new CommandLine(lazaret)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, parsed) -> lazaret.report(failure, command.getErr()));
+    }
+
+    private int report(Exception failure, PrintWriter err) {
+        if (stackTrace) {
+            failure.printStackTrace(err);
+        }
+        if (!(failure instanceof LazaretException known)) {
+            err.println("Lazaret stopped: " + Failures.describe(failure));
+            err.println("Run the command again with --stack-trace to see more.");
+            return FAILED;
+        }
+        err.println(known.getMessage());
+        return switch (known.kind()) {
+            case INVALID -> INVALID;
+            case UNAVAILABLE -> UNAVAILABLE;
+            default -> FAILED;
+        };
+    }
+
+    static final class BuildVersion implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Lazaret.class.getPackage().getImplementationVersion();
+            return new String[] {"Lazaret " + Objects.requireNonNullElse(version, "(unpackaged)")};
+        }
+    }
+}

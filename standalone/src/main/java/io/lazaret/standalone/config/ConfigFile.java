@@ -1,0 +1,160 @@
+package io.lazaret.standalone.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.config.LazaretProperties;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.util.PlaceholderResolutionException;
+import org.springframework.web.context.support.StandardServletEnvironment;
+
+/** A configuration file that has been read and found sound. Loading one starts and changes nothing. */
+public final class ConfigFile {
+    public static final String KAFKA = "spring.kafka.bootstrap-servers";
+    public static final String STORE = "spring.datasource.url";
+
+    private static final Set<String> SECTIONS =
+            Set.of("lazaret", "server", "spring", "management", "logging", "springdoc");
+
+    private final Path file;
+    private final List<YamlSettings> documents;
+    private final ConfigurableEnvironment settings;
+    private final LazaretProperties properties;
+
+    private ConfigFile(Path file, String text) throws IOException {
+        this.file = file;
+        documents = new ArrayList<>(YamlSettings.parse(file.toString(), text));
+        documents.addAll(
+                YamlSettings.parse("the defaults", new ClassPathResource("defaults.yaml").getContentAsString(UTF_8)));
+        settings = environment();
+        documents.forEach(document -> document.values().forEach(this::checkSetting));
+        properties = bind();
+    }
+
+    /** Relative paths in the file count from its own folder, so that it means the same from anywhere. */
+    public static ConfigFile load(Path file) {
+        try {
+            return new ConfigFile(file, Files.readString(file));
+        } catch (NoSuchFileException e) {
+            throw mistake(file.toString(), "there is no such file. Mend the path, or let `lazaret init` write one.");
+        } catch (CharacterCodingException e) {
+            throw mistake(file.toString(), "the file is not UTF-8 text. Save it as UTF-8.");
+        } catch (IOException e) {
+            throw mistake(file.toString(), "it cannot be read as a file. Check the path and its permissions.");
+        }
+    }
+
+    static LazaretException mistake(String place, String what) {
+        return LazaretException.invalid("INVALID_CONFIGURATION", place + ": " + what);
+    }
+
+    public LazaretProperties properties() {
+        return properties;
+    }
+
+    /** A fresh environment: variables first, then the file, then the defaults. */
+    public ConfigurableEnvironment environment() {
+        var environment = new StandardServletEnvironment();
+        for (int i = 0; i < documents.size(); i++) {
+            environment.getPropertySources().addLast(documents.get(i).asPropertySource("document " + i));
+        }
+        Map<String, Object> paths = new HashMap<>();
+        for (String key : List.of("lazaret.data-dir", "lazaret.contracts")) {
+            String path = Binder.get(environment).bind(key, String.class).get();
+            paths.put(
+                    key, file.toAbsolutePath().resolveSibling(path).normalize().toString());
+        }
+        environment.getPropertySources().addFirst(new MapPropertySource("paths", paths));
+        return environment;
+    }
+
+    public boolean namesKafka() {
+        return find(KAFKA, String[].class).isPresent();
+    }
+
+    public boolean namesStore() {
+        return find(STORE, String.class).isPresent();
+    }
+
+    public <T> Optional<T> find(String key, Class<T> type) {
+        try {
+            return Optional.ofNullable(Binder.get(settings).bind(key, type).orElse(null));
+        } catch (BindException e) {
+            throw explain(e);
+        }
+    }
+
+    /** For a setting that has a default. */
+    public <T> T require(String key, Class<T> type) {
+        return find(key, type).orElseThrow(() -> mistake(placeOf(nameOf(key)), key + " is empty. Give it a value."));
+    }
+
+    private void checkSetting(String key, Object value) {
+        String section = key.split("[.\\[]", 2)[0];
+        if (!SECTIONS.contains(section)) {
+            throw mistake(
+                    placeOf(nameOf(section)),
+                    "%s is not a section. Lazaret's own settings stand indented under lazaret:.".formatted(section));
+        }
+        try {
+            settings.resolveRequiredPlaceholders(value.toString());
+        } catch (PlaceholderResolutionException e) {
+            throw mistake(
+                    placeOf(nameOf(key)),
+                    "%s needs the variable %s, which is not set. Export it, or give a default as in ${NAME:default}."
+                            .formatted(YamlSettings.shown(key), e.getPlaceholder()));
+        }
+    }
+
+    private LazaretProperties bind() {
+        try {
+            return Binder.get(settings)
+                    .bindOrCreate(
+                            "lazaret",
+                            Bindable.of(LazaretProperties.class),
+                            new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
+        } catch (BindException e) {
+            throw explain(e);
+        }
+    }
+
+    private LazaretException explain(BindException failure) {
+        List<String> keys = documents.stream()
+                .flatMap(document -> document.values().keySet().stream())
+                .toList();
+        BindMistake mistake = BindMistake.of(failure, keys);
+        return mistake(placeOf(mistake.name()), mistake.text());
+    }
+
+    private String placeOf(ConfigurationPropertyName name) {
+        return documents.stream()
+                .flatMap(document ->
+                        document.placeOf(key -> name.equals(nameOf(key)) || name.isAncestorOf(nameOf(key))).stream())
+                .findFirst()
+                .orElse(file.toString());
+    }
+
+    static ConfigurationPropertyName nameOf(String key) {
+        return ConfigurationPropertyName.adapt(key, '.');
+    }
+}

@@ -1,0 +1,157 @@
+package io.lazaret.standalone.embedded;
+
+import static java.util.stream.Collectors.joining;
+
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.pg.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.util.FileSystemUtils;
+
+/** A PostgreSQL server in a folder: on loopback, with page checksums, and behind a password made for it. */
+public final class EmbeddedPostgres implements AutoCloseable {
+    public static final String USER = "lazaret";
+
+    private static final Map<String, String> SETTINGS = Map.of(
+            "listen_addresses", Loopback.HOST,
+            "unix_socket_directories", "",
+            // Statements and error details may quote data.
+            "log_min_error_statement", "panic",
+            "log_error_verbosity", "terse",
+            "log_checkpoints", "off");
+
+    private final PostgresPrograms programs;
+    private final Path folder;
+    private final Path data;
+    private final Map<String, String> settings = new TreeMap<>(SETTINGS);
+    private String password = "";
+    private int port;
+
+    public EmbeddedPostgres(PostgresPrograms programs, Path folder, Map<String, String> settings) {
+        this.programs = programs;
+        this.folder = folder.toAbsolutePath();
+        this.data = this.folder.resolve("data");
+        this.settings.putAll(settings);
+    }
+
+    /** Creates the cluster if there is none. A server that a killed process left running is taken over. */
+    public EmbeddedPostgres start() {
+        try {
+            if (!Files.exists(data)) {
+                create();
+            }
+            password = Files.readString(folder.resolve("password")).strip();
+            if (!adoptRunningServer()) {
+                launch();
+            }
+            return this;
+        } catch (IOException e) {
+            throw failure("did not start", e);
+        }
+    }
+
+    /** Works on a draft, so that a kill leaves the cluster whole or absent. */
+    private void create() throws IOException {
+        Files.createDirectories(folder);
+        Path draft = folder.resolve("draft");
+        FileSystemUtils.deleteRecursively(draft);
+        programs.handOver(Files.createDirectory(draft));
+        Path secret = folder.resolve("password");
+        Files.deleteIfExists(secret);
+        Files.createFile(secret, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        programs.handOver(Files.writeString(secret, Secrets.random(16), StandardOpenOption.SYNC));
+        List<String> arguments = new ArrayList<>(List.of(
+                "--pgdata=" + draft,
+                "--username=" + USER,
+                "--pwfile=" + secret,
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C",
+                "--data-checksums"));
+        if ("off".equals(settings.get("fsync"))) {
+            arguments.add("--no-sync");
+        }
+        programs.run("initdb", arguments);
+        Files.move(draft, data);
+    }
+
+    /** The pid file may be stale and its port another's by now. Only a server that names this folder is ours. */
+    private boolean adoptRunningServer() throws IOException {
+        Path pidFile = data.resolve("postmaster.pid");
+        List<String> lines = Files.exists(pidFile) ? Files.readAllLines(pidFile) : List.of();
+        if (lines.size() < 4) {
+            return false;
+        }
+        port = Integer.parseInt(lines.get(3).strip());
+        try (Connection connection = database("postgres").connect();
+                Statement statement = connection.createStatement();
+                ResultSet directory = statement.executeQuery("show data_directory")) {
+            return directory.next() && Files.isSameFile(Path.of(directory.getString(1)), data);
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    private void launch() throws IOException {
+        port = Loopback.rememberedPort(folder.resolve("port"));
+        String options = settings.entrySet().stream()
+                .map(setting -> "-c '%s=%s'".formatted(setting.getKey(), setting.getValue()))
+                .collect(joining(" "));
+        Path log = data.resolve("server.log");
+        try {
+            control("start", "--log=" + log, "--options=-p %d %s".formatted(port, options));
+        } catch (IOException e) {
+            throw Files.exists(log) ? new IOException(PostgresPrograms.lastLines(Files.readString(log)), e) : e;
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public Database database(String name) {
+        return new Database("jdbc:postgresql://%s:%d/%s".formatted(Loopback.HOST, port, name), USER, password);
+    }
+
+    /** Stops the server in one of pg_ctl's modes, if it runs. */
+    public void stop(String mode) {
+        try {
+            if (Files.exists(data.resolve("postmaster.pid"))) {
+                control("stop", "--mode=" + mode);
+            }
+        } catch (IOException e) {
+            throw failure("did not stop", e);
+        }
+    }
+
+    private void control(String... action) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("--pgdata=" + data, "--wait", "--timeout=600"));
+        arguments.addAll(List.of(action));
+        programs.run("pg_ctl", arguments);
+    }
+
+    private LazaretException failure(String what, IOException cause) {
+        return new LazaretException(
+                LazaretException.Kind.UNAVAILABLE,
+                "EMBEDDED_POSTGRESQL",
+                "The embedded PostgreSQL in %s %s. Its data is untouched.%n%s"
+                        .formatted(folder, what, cause.getMessage()),
+                cause);
+    }
+
+    @Override
+    public void close() {
+        stop("fast");
+    }
+}

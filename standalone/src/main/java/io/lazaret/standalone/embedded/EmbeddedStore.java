@@ -1,0 +1,47 @@
+package io.lazaret.standalone.embedded;
+
+import io.lazaret.platform.pg.Database;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+
+/** The control database, for a configuration that names none. */
+public final class EmbeddedStore implements AutoCloseable {
+    private static final Map<String, String> SETTINGS = Map.of("max_wal_size", "2GB", "jit", "off");
+
+    private final EmbeddedPostgres server;
+
+    private EmbeddedStore(EmbeddedPostgres server) {
+        this.server = server;
+    }
+
+    public static EmbeddedStore start(Path folder) {
+        return new EmbeddedStore(new EmbeddedPostgres(PostgresPrograms.unpackInto(folder), folder, SETTINGS).start());
+    }
+
+    public JdbcConnectionDetails connectionDetails() {
+        Database database = server.database("postgres");
+        return new JdbcConnectionDetails() {
+            @Override
+            public String getJdbcUrl() {
+                return database.url();
+            }
+
+            @Override
+            public @Nullable String getUsername() {
+                return database.username();
+            }
+
+            @Override
+            public @Nullable String getPassword() {
+                return database.password();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,12 @@
+package io.lazaret.standalone.run;
+
+import io.lazaret.control.ControlConfiguration;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Import;
+
+/** What every process has, whichever services it runs. Its defaults are in {@code defaults.yaml}. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+@Import(ControlConfiguration.class)
+class LazaretApplication {}
