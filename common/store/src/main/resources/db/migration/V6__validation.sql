@@ -18,10 +18,20 @@ create index validation_count_by_batch on validation_count (source, batch) where
 create table validation_progress (
     source          text  not null,
     partition       int   not null,
-    highest_version bytea not null,
+    highest_version bytea,
     barrier_version bytea,
     barrier_through timestamptz,
     primary key (source, partition)
+);
+
+-- The edition of the contracts for records below an offset. It is stored before they are judged, and deleted when they
+-- are committed, so that a record which a crash brings round again gets the verdict that it had.
+create table validation_claim (
+    source       text   not null,
+    partition    int    not null,
+    below_offset bigint not null,
+    edition      int    not null,
+    primary key (source, partition, below_offset)
 );
 
 -- The last line of each batch that validation has judged. What intake sends again after a crash lies at or below it.

@@ -38,7 +38,7 @@ public record Change(
     }
 
     /** The same event with a repaired row, which outranks the original and nothing that came after it. */
-    public Change repaired(Row row, int revision, @Nullable String target) {
+    public Change repaired(@Nullable Row row, int revision, @Nullable String target) {
         return new Change(
                 eventId,
                 source,
@@ -49,7 +49,7 @@ public record Change(
                 key,
                 null,
                 row,
-                image == Image.TOO_LARGE ? Image.EXACT : image,
+                image == Image.TOO_LARGE && row != null ? Image.EXACT : image,
                 origin,
                 target);
     }

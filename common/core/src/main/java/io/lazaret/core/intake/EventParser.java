@@ -49,9 +49,6 @@ public final class EventParser {
     private EventParser() {}
 
     public static Parsed parse(RawEvent event) {
-        if (event.fault() == RawEvent.Fault.BAD_SIGNATURE) {
-            return new Parsed.Malformed("BAD_SIGNATURE", "the message is not signed with one of the stream's keys");
-        }
         if (event.fault() == RawEvent.Fault.TOO_LARGE) {
             return new Parsed.Malformed("RECORD_TOO_LARGE", "the record is larger than 1 MiB");
         }

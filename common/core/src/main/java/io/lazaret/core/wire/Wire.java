@@ -25,6 +25,14 @@ public final class Wire {
         return new MessageReader().read(bytes);
     }
 
+    public static boolean isBarrier(byte[] bytes) {
+        return new JsonIn(bytes).skip(Kind.BARRIER.opening);
+    }
+
+    public static boolean isRawEvent(byte[] bytes) {
+        return new JsonIn(bytes).skip(Kind.RAW_EVENT.opening);
+    }
+
     /** The Kafka key, which puts everything about one row on one partition. */
     public static byte[] recordKey(String source, TableName table, Row key) {
         JsonOut json = new JsonOut(96).raw('[').string(source).raw(',').string(table.id());

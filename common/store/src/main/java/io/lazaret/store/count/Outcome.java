@@ -4,11 +4,10 @@ package io.lazaret.store.count;
 public enum Outcome {
     /** Sent on as it came. Its reasons are warnings. */
     PASSED,
-    /** It failed, and was sent on with a repair that had been approved before. */
-    MENDED,
+
     /** It opened a record in quarantine. */
     HELD,
-    /** It failed, and equals a record that is open already. */
+    /** It failed, and equals a record that quarantine has already, open or repaired. */
     ALREADY_HELD,
     /** Left out by a rule whose owner has accepted that. */
     DROPPED,

@@ -30,15 +30,6 @@ public final class Tally {
         counts.computeIfAbsent(key, unused -> new long[1])[0]++;
     }
 
-    /** The records with this outcome, over all scopes. */
-    public long total(Outcome outcome) {
-        return counts.entrySet().stream()
-                .filter(entry -> entry.getKey().outcome() == outcome
-                        && entry.getKey().reason().isEmpty())
-                .mapToLong(entry -> entry.getValue()[0])
-                .sum();
-    }
-
     Map<Key, long[]> counts() {
         return counts;
     }

@@ -1,0 +1,41 @@
+package io.lazaret.core.intake;
+
+import io.lazaret.core.contract.Action;
+import io.lazaret.core.event.Message;
+import io.lazaret.core.event.RawEvent;
+import io.lazaret.core.rules.RuleChain;
+import io.lazaret.core.rules.Stage;
+import io.lazaret.core.rules.Typing;
+import io.lazaret.core.rules.Verdict;
+import io.lazaret.core.rules.Violation;
+import java.util.List;
+
+/** Takes the bytes of an event through all three stages. */
+public final class RawEvents {
+    private static final Verdict BAD_SIGNATURE = new Verdict.Rejected(
+            Stage.PARSE,
+            List.of(new Violation("BAD_SIGNATURE", "", "the message is not signed with one of the stream's keys")),
+            Action.FAIL,
+            null);
+
+    private RawEvents() {}
+
+    public static Verdict judge(RuleChain chain, RawEvent event) {
+        if (event.fault() == RawEvent.Fault.BAD_SIGNATURE) {
+            return BAD_SIGNATURE;
+        }
+        Parsed parsed = EventParser.parse(event);
+        if (parsed instanceof Parsed.Malformed malformed) {
+            return Verdict.Rejected.of(Stage.PARSE, new Violation(malformed.code(), "", malformed.why()));
+        }
+        return chain.judge(
+                ((Parsed.Document) parsed).fields(),
+                typingOf(event),
+                event.provenance().receivedAt());
+    }
+
+    /** How the values in a message's document are to be read. */
+    public static Typing typingOf(Message message) {
+        return message instanceof RawEvent raw && raw.csv() != null ? Typing.TEXT : Typing.JSON;
+    }
+}

@@ -1,0 +1,191 @@
+package io.lazaret.validation.route;
+
+import io.lazaret.core.contract.Action;
+import io.lazaret.core.event.Barrier;
+import io.lazaret.core.event.Change;
+import io.lazaret.core.event.Message;
+import io.lazaret.core.event.Operation;
+import io.lazaret.core.event.RawEvent;
+import io.lazaret.core.rules.RuleChain;
+import io.lazaret.core.rules.Rulebook;
+import io.lazaret.core.rules.Verdict;
+import io.lazaret.core.rules.Violation;
+import io.lazaret.core.wire.ChangeHead;
+import io.lazaret.core.wire.MessageReader;
+import io.lazaret.core.wire.MessageWriter;
+import io.lazaret.core.wire.Wire;
+import io.lazaret.platform.kafka.TopicBatch;
+import io.lazaret.platform.kafka.TopicWriter;
+import io.lazaret.store.count.Outcome;
+import io.lazaret.store.count.Tally;
+import io.lazaret.store.judge.Judge;
+import io.lazaret.store.judge.Judgement;
+import io.lazaret.store.obstacle.Obstacle;
+import io.lazaret.store.quarantine.Admission;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Judges and publishes the records of one batch, and remembers what the store must be told of them. */
+final class Round {
+    private record Rejection(Message message, RuleChain chain, Verdict.Rejected verdict, Tally.Scope scope) {}
+
+    private final String source;
+    private final TopicWriter valid;
+    private final Editions editions;
+    private final Services services;
+    private final MessageReader reader = new MessageReader();
+    private final MessageWriter writer = new MessageWriter();
+
+    private final Redeliveries redeliveries;
+    private final Tally tally = new Tally();
+    private final List<Rejection> held = new ArrayList<>();
+    private final Map<Integer, Barrier> barriers = new HashMap<>();
+    private Rulebook rulebook = Rulebook.EMPTY;
+
+    /** The first record whose rule has the action {@code fail}. Nothing after it is published. */
+    private @Nullable Rejection failure;
+
+    Round(String source, TopicWriter valid, Editions editions, Services services) {
+        this.source = source;
+        this.valid = valid;
+        this.editions = editions;
+        this.services = services;
+        redeliveries = new Redeliveries(source, services.progress());
+    }
+
+    /** Says how many entries it took. That is all of them, unless a rule has failed the source. */
+    int route(List<TopicBatch.Entry> entries) {
+        int taken = 0;
+        while (taken < entries.size() && (failure == null || failsToo(entries.get(taken)))) {
+            route(entries.get(taken++));
+        }
+        return taken;
+    }
+
+    /** Records that fail in a row are held together, so that they do not each need a release. */
+    private boolean failsToo(TopicBatch.Entry entry) {
+        Message message = reader.read(entry.value());
+        return (message instanceof Change || message instanceof RawEvent)
+                && services.judge().verdict(message, Judge.chainOf(message, rulebookOf(entry)))
+                        instanceof Verdict.Rejected rejected
+                && rejected.action() == Action.FAIL;
+    }
+
+    private void route(TopicBatch.Entry entry) {
+        ChangeHead head = reader.head(entry.value());
+        if (head != null) {
+            routeChange(entry, head);
+            return;
+        }
+        Message message = reader.read(entry.value());
+        if (message instanceof RawEvent event) {
+            routeEvent(entry, event);
+            return;
+        }
+        if (message instanceof Barrier barrier) {
+            barriers.merge(
+                    entry.partition(), barrier, (kept, next) -> kept.version().isAfter(next.version()) ? kept : next);
+        }
+        forward(entry);
+    }
+
+    private void routeChange(TopicBatch.Entry entry, ChangeHead head) {
+        RuleChain chain = rulebookOf(entry).forTable(source, head.table());
+        boolean fromSync = head.operation() == Operation.READ;
+        var scope = new Tally.Scope(head.table(), "", fromSync, chain.version());
+        if (!fromSync && redeliveries.repeats(entry.partition(), head.version())) {
+            tally.add(scope, Outcome.DUPLICATE, List.of());
+            return;
+        }
+        List<Violation> warnings = List.of();
+        if (head.operation() != Operation.DELETE && (chain.version() != 0 || head.image() == Change.Image.TOO_LARGE)) {
+            var change = (Change) reader.read(entry.value());
+            Verdict verdict = services.judge().verdict(change, chain);
+            if (verdict instanceof Verdict.Rejected rejected) {
+                valid.send(entry.partition(), entry.key(), writer.write(change.withheld()));
+                reject(new Rejection(change, chain, rejected, scope));
+                return;
+            }
+            warnings = ((Verdict.Accepted) verdict).warnings();
+        }
+        forward(entry);
+        passed(scope, warnings);
+    }
+
+    private void routeEvent(TopicBatch.Entry entry, RawEvent raw) {
+        if (redeliveries.repeats(raw.provenance())) {
+            return;
+        }
+        RuleChain chain = Judge.chainOfStream(source, rulebookOf(entry));
+        var scope = new Tally.Scope(raw.table(), raw.provenance().batch(), false, chain.version());
+        Judgement judgement = services.judge().judge(raw, chain);
+        if (judgement instanceof Judgement.Passed passed) {
+            valid.send(Wire.recordKey(passed.message()), writer.write(passed.message()));
+            passed(scope, passed.warnings());
+        } else {
+            reject(new Rejection(raw, chain, ((Judgement.Failed) judgement).verdict(), scope));
+        }
+    }
+
+    private void forward(TopicBatch.Entry entry) {
+        valid.send(entry.partition(), entry.key(), entry.value());
+    }
+
+    private void passed(Tally.Scope scope, List<Violation> warnings) {
+        tally.add(
+                scope,
+                Outcome.PASSED,
+                warnings.isEmpty()
+                        ? List.of()
+                        : warnings.stream().map(Violation::code).distinct().toList());
+    }
+
+    private void reject(Rejection rejection) {
+        if (rejection.verdict().action() == Action.DROP) {
+            tally.add(rejection.scope(), Outcome.DROPPED, rejection.verdict().codes());
+            return;
+        }
+        held.add(rejection);
+        if (failure == null && rejection.verdict().action() == Action.FAIL) {
+            failure = rejection;
+        }
+    }
+
+    private Rulebook rulebookOf(TopicBatch.Entry entry) {
+        int edition = editions.of(entry);
+        if (edition != rulebook.edition()) {
+            rulebook = services.contracts().edition(edition);
+        }
+        return rulebook;
+    }
+
+    /** Call it once, in the transaction that moves the offsets. */
+    void store() {
+        List<Admission> admissions = services.quarantine()
+                .hold(held.stream()
+                        .map(rejection ->
+                                services.judge().withheld(rejection.message(), rejection.chain(), rejection.verdict()))
+                        .toList());
+        for (int i = 0; i < held.size(); i++) {
+            tally.add(
+                    held.get(i).scope(),
+                    admissions.get(i) == Admission.OPENED ? Outcome.HELD : Outcome.ALREADY_HELD,
+                    held.get(i).verdict().codes());
+        }
+        services.counts().add(source, services.clock().instant(), tally);
+        services.progress().advance(source, redeliveries.highestVersions(), barriers);
+        redeliveries.lastLines().forEach((batch, line) -> services.progress().judgedThrough(source, batch, line));
+        if (failure != null) {
+            String cause =
+                    "A record of %s failed with %s, which stops the flow. It is in quarantine, and later records wait in Kafka. Look at it, then release the pause."
+                            .formatted(
+                                    failure.scope().table(),
+                                    String.join(", ", failure.verdict().codes()));
+            services.obstacles().put(source, "gate", Obstacle.Kind.PAUSE, cause);
+            services.alerts().raise(source, "RULE_FAILED", cause);
+        }
+    }
+}

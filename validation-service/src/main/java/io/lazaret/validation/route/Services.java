@@ -1,0 +1,26 @@
+package io.lazaret.validation.route;
+
+import io.lazaret.store.alert.Alerts;
+import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.count.Counts;
+import io.lazaret.store.judge.Judge;
+import io.lazaret.store.obstacle.Obstacles;
+import io.lazaret.store.position.StoreOffsets;
+import io.lazaret.store.position.ValidationProgress;
+import io.lazaret.store.quarantine.Quarantine;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+
+/** What every router needs, and all of them share. */
+@Component
+record Services(
+        Judge judge,
+        Contracts contracts,
+        Claims claims,
+        StoreOffsets offsets,
+        ValidationProgress progress,
+        Quarantine quarantine,
+        Counts counts,
+        Obstacles obstacles,
+        Alerts alerts,
+        Clock clock) {}
