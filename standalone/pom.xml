@@ -73,6 +73,7 @@
   </dependencies>
 
   <build>
+    <finalName>lazaret</finalName>
     <plugins>
       <!-- The jar names its libraries, so that "java -jar" runs it and class data sharing can archive it. -->
       <plugin>

@@ -2,6 +2,7 @@ package io.lazaret.standalone;
 
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
+import io.lazaret.standalone.cli.DemoCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Lazaret.BuildVersion.class,
         subcommands = {
+            DemoCommand.class,
             RunCommand.class,
         })
 public final class Lazaret {

@@ -1,6 +1,7 @@
 package io.lazaret.standalone.embedded;
 
 import io.lazaret.platform.pg.Database;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,10 @@ public final class EmbeddedStore implements AutoCloseable {
 
     public static EmbeddedStore start(Path folder) {
         return new EmbeddedStore(new EmbeddedPostgres(PostgresPrograms.unpackInto(folder), folder, SETTINGS).start());
+    }
+
+    public static boolean existsIn(Path folder) {
+        return Files.exists(folder.resolve("data"));
     }
 
     public JdbcConnectionDetails connectionDetails() {

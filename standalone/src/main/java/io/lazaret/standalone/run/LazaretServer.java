@@ -1,5 +1,6 @@
 package io.lazaret.standalone.run;
 
+import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.standalone.embedded.EmbeddedKafka;
 import io.lazaret.standalone.embedded.EmbeddedStore;
@@ -50,6 +51,8 @@ public final class LazaretServer implements AutoCloseable {
         if (!mayHaveReplicas) {
             resources.add(DataDirLock.take(dataDir));
         }
+        // The keys come before the store, so that a store without keys always means that they were lost.
+        var unused = new Keyring(dataDir.resolve("keys"));
         ConfigurableEnvironment environment = config.environment();
         SpringApplication application = application(services, environment);
         List<Starting<?>> servers = new ArrayList<>();
@@ -62,7 +65,9 @@ public final class LazaretServer implements AutoCloseable {
         }
         if (!config.namesKafka()) {
             var kafka = new EmbeddedKafka(dataDir.resolve("kafka"));
-            servers.add(resources.add(Starting.inBackground("kafka", kafka::start)));
+            // Not sooner: Spring has only then finished setting up the log that the broker writes to.
+            application.addInitializers(
+                    context -> servers.add(resources.add(Starting.inBackground("kafka", kafka::start))));
             environment
                     .getPropertySources()
                     .addFirst(new MapPropertySource("embedded", Map.of(ConfigFile.KAFKA, kafka.address())));

@@ -1,26 +1,34 @@
 package io.lazaret.system.kit;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lazaret.standalone.embedded.EmbeddedKafka;
 import io.lazaret.standalone.run.Starting;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The broker that all tests share. Each Lazaret has its own name, and so its own topics. */
 public final class TestKafka {
-    private static final EmbeddedKafka BROKER =
-            new EmbeddedKafka(Scratch.folder("kafka"), Map.of("log.flush.interval.messages", "1000000000"));
-    private static final Starting<EmbeddedKafka> STARTING =
-            Scratch.closeAtExit(Starting.inBackground("kafka", BROKER::start));
+    private static Supplier<String> address;
 
     private TestKafka() {}
 
     /** Begins the start without waiting for it. */
-    static void warmUp() {
-        requireNonNull(STARTING);
+    static synchronized void warmUp() {
+        if (address != null) {
+            return;
+        }
+        if (Containers.KAFKA != null) {
+            String container = Containers.kafka();
+            address = () -> container;
+        } else {
+            var broker =
+                    new EmbeddedKafka(Scratch.folder("kafka"), Map.of("log.flush.interval.messages", "1000000000"));
+            var starting = Scratch.closeAtExit(Starting.inBackground("kafka", broker::start));
+            address = () -> starting.await().address();
+        }
     }
 
-    public static String address() {
-        return STARTING.await().address();
+    public static synchronized String address() {
+        warmUp();
+        return address.get();
     }
 }

@@ -1,5 +1,6 @@
 package io.lazaret.system.kit;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +10,7 @@ import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.standalone.embedded.Loopback;
 import io.lazaret.standalone.run.LazaretServer;
 import io.lazaret.standalone.run.Service;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ public final class TestLazaret implements AutoCloseable {
     private final boolean replica;
     private final int port = Loopback.freePort();
     private LazaretServer server;
+    private Child process;
 
     private TestLazaret(Builder setup, Set<Service> services, boolean replica) {
         this.setup = setup;
@@ -38,7 +41,15 @@ public final class TestLazaret implements AutoCloseable {
     }
 
     public static Builder builder() {
-        return new Builder();
+        TestDatabase store = TestPostgres.shared().database("store");
+        return new Builder(store)
+                .settings("spring.datasource: " + store.yaml())
+                .settings("spring.kafka.bootstrap-servers: " + TestKafka.address());
+    }
+
+    /** One that brings its own Kafka and store, as it does for a user who names none. */
+    public static Builder embedded() {
+        return new Builder(null);
     }
 
     public static String token(String user) {
@@ -52,15 +63,14 @@ public final class TestLazaret implements AutoCloseable {
     public static final class Builder {
         private final String name = Scratch.unique("test");
         private final Path folder = Scratch.folder("lazaret");
-        private final TestDatabase store = TestPostgres.shared().database("store");
+        private final TestDatabase store;
         private final Map<String, TestDatabase> sources = new LinkedHashMap<>();
         private final List<String> documents = new ArrayList<>();
         private Set<Service> services = Service.all();
 
-        private Builder() {
+        private Builder(TestDatabase store) {
+            this.store = store;
             settings("lazaret: {name: %s}".formatted(name));
-            settings("spring.datasource: " + store.yaml());
-            settings("spring.kafka.bootstrap-servers: " + TestKafka.address());
             ROLES.forEach((user, role) -> settings("lazaret.users.%s: {roles: [%s], password: %s, tokens: [%s]}"
                     .formatted(user, role, password(user), token(user))));
         }
@@ -106,7 +116,23 @@ public final class TestLazaret implements AutoCloseable {
         return this;
     }
 
+    /** Runs it as a process of its own, which can be killed, and waits until it is ready. */
+    public Child startProcess() {
+        launch(Child.lazaret()).awaitOutput("Lazaret is ready");
+        return process;
+    }
+
+    /** Runs it with the given {@code lazaret} command, and does not wait. */
+    public Child launch(List<String> command) {
+        String only = services.stream().map(Service::toString).collect(joining(","));
+        process = new Child(Child.with(command, "run", configFile().toString(), "--only", only));
+        return process;
+    }
+
     public void stop() {
+        if (process != null) {
+            process.close();
+        }
         if (server != null) {
             server.close();
             server = null;
@@ -212,7 +238,11 @@ public final class TestLazaret implements AutoCloseable {
     @Override
     public void close() {
         stop();
-        if (!replica) {
+        TestPostgres.postmasterOf(dataDir().resolve("store")).ifPresent(leftByAKill -> {
+            leftByAKill.destroy();
+            await().until(() -> Files.notExists(dataDir().resolve("store/data/postmaster.pid")));
+        });
+        if (!replica && setup.store != null) {
             // Slots are few, and one left behind holds the shared server's WAL.
             String slots = "from pg_replication_slots where starts_with(slot_name, '%s_')".formatted(name());
             await().untilAsserted(() -> TestPostgres.shared()

@@ -1,15 +1,19 @@
 package io.lazaret.system.kit;
 
+import io.lazaret.platform.pg.Database;
 import io.lazaret.standalone.embedded.EmbeddedPostgres;
 import io.lazaret.standalone.embedded.Loopback;
 import io.lazaret.standalone.embedded.PostgresPrograms;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A real PostgreSQL server. Most tests share one; those that stop, break or promote a server start their own. */
@@ -30,19 +34,28 @@ public final class TestPostgres implements AutoCloseable {
 
     private final Path folder;
     private final EmbeddedPostgres server;
+    private final Function<String, Database> addresses;
+
+    /** A container, which serves as the shared server and so is never stopped or copied. */
+    private TestPostgres() {
+        folder = null;
+        server = null;
+        addresses = Containers.postgresql(SETTINGS);
+    }
 
     private TestPostgres(Path folder, Map<String, String> overrides) {
         var settings = new HashMap<>(SETTINGS);
         settings.putAll(overrides);
         this.folder = folder;
         this.server = new EmbeddedPostgres(programs(), folder, settings).start();
+        this.addresses = server::database;
         Scratch.closeAtExit(this);
     }
 
     public static synchronized TestPostgres shared() {
         if (shared == null) {
             TestKafka.warmUp();
-            shared = start(Map.of());
+            shared = Containers.POSTGRESQL == null ? start(Map.of()) : new TestPostgres();
         }
         return shared;
     }
@@ -67,11 +80,29 @@ public final class TestPostgres implements AutoCloseable {
     }
 
     public TestDatabase existing(String name) {
-        return new TestDatabase(this, name, server.database(name));
+        return new TestDatabase(this, name, addresses.apply(name));
     }
 
     public int port() {
-        return server.port();
+        return URI.create(addresses.apply("postgres").url().substring("jdbc:".length()))
+                .getPort();
+    }
+
+    /** The process under which all of the server's others run. */
+    public ProcessHandle postmaster() {
+        return postmasterOf(folder).orElseThrow();
+    }
+
+    /** The running server of an {@link EmbeddedPostgres} folder, known by its command line as well as its pid. */
+    public static Optional<ProcessHandle> postmasterOf(Path folder) {
+        Path data = folder.resolve("data");
+        try (Stream<String> lines = Files.lines(data.resolve("postmaster.pid"))) {
+            return lines.findFirst()
+                    .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
+                    .filter(process -> process.info().commandLine().orElse("").contains(data.toString()));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     public int majorVersion() {

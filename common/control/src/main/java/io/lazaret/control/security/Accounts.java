@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The configured users. There is no built-in one. */
-final class Accounts {
+public final class Accounts {
     private final Map<String, Account> byName = new TreeMap<>();
 
     Accounts(Map<String, UserProperties> users) {
@@ -22,6 +22,11 @@ final class Accounts {
             }
             byName.put(name, account);
         });
+    }
+
+    /** Throws what a start would throw about these users. */
+    public static void requireSound(Map<String, UserProperties> users) {
+        var unused = new Accounts(users);
     }
 
     Optional<Account> named(String name) {

@@ -23,12 +23,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
+import java.util.stream.Stream;
 
 /**
  * The Tink keys under {@code <data-dir>/keys}, made on first run and readable by their owner alone. Whatever is sealed
  * is bound to an identity, so a ciphertext moved to another record does not open.
  */
 public final class Keyring {
+    private static final String RECORDS = "records.json";
+    private static final String BLOBS = "blobs.json";
+    private static final String HASHES = "hashes.json";
+
     private final Aead records;
     private final StreamingAead blobs;
     private final PrfSet hashes;
@@ -37,12 +42,10 @@ public final class Keyring {
         try {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            records = load(folder.resolve("records.json"), PredefinedAeadParameters.AES256_GCM, Aead.class);
+            records = load(folder.resolve(RECORDS), PredefinedAeadParameters.AES256_GCM, Aead.class);
             blobs = load(
-                    folder.resolve("blobs.json"),
-                    PredefinedStreamingAeadParameters.AES256_GCM_HKDF_1MB,
-                    StreamingAead.class);
-            hashes = load(folder.resolve("hashes.json"), PredefinedPrfParameters.HMAC_SHA256_PRF, PrfSet.class);
+                    folder.resolve(BLOBS), PredefinedStreamingAeadParameters.AES256_GCM_HKDF_1MB, StreamingAead.class);
+            hashes = load(folder.resolve(HASHES), PredefinedPrfParameters.HMAC_SHA256_PRF, PrfSet.class);
         } catch (IOException | GeneralSecurityException e) {
             throw new LazaretException(
                     LazaretException.Kind.INVALID,
@@ -51,6 +54,10 @@ public final class Keyring {
                             .formatted(folder),
                     e);
         }
+    }
+
+    public static boolean existsIn(Path folder) {
+        return Stream.of(RECORDS, BLOBS, HASHES).map(folder::resolve).allMatch(Files::exists);
     }
 
     private static <P> P load(Path file, Parameters parameters, Class<P> primitive)
