@@ -23,7 +23,7 @@ public interface LogListener {
     void truncate(long relationOid) throws SQLException;
 
     /** A transactional {@code pg_logical_emit_message}. */
-    void message(String prefix, String content);
+    void message(String content);
 
     void commit(long endLsn) throws SQLException;
 

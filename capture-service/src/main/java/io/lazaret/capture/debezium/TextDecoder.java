@@ -108,10 +108,10 @@ final class TextDecoder implements MessageDecoder {
     private void logicalMessage(ByteBuffer message) {
         boolean transactional = message.get() == 1;
         message.getLong(); // its LSN
-        String prefix = string(message);
+        string(message); // its prefix
         message.getInt(); // the length of the rest
         if (transactional) {
-            listener.message(prefix, UTF_8.decode(message).toString());
+            listener.message(UTF_8.decode(message).toString());
         }
     }
 

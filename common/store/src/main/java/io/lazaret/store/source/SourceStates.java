@@ -26,6 +26,10 @@ public class SourceStates {
         this.leases = leases;
     }
 
+    public static String leaseOf(String source) {
+        return COMPONENT + "." + source;
+    }
+
     public Optional<SourceState> of(String source) {
         return jdbc.sql("select * from source_state where source = ?")
                 .param(source)

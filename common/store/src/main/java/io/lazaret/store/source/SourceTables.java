@@ -41,6 +41,7 @@ public class SourceTables {
                 .optional();
     }
 
+    /** A table given as complete stays as it was in that, and keeps any distrust that has come up meanwhile. */
     public void accept(String source, SourceTable table, TableName targetName) {
         jdbc.sql("""
                         insert into source_table as t (source, table_id, oid, target_name, left_out, facts, complete)
@@ -48,7 +49,7 @@ public class SourceTables {
                         on conflict (source, table_id) do update
                         set oid = excluded.oid, refusal = null, target_name = excluded.target_name, left_out = excluded.left_out,
                             facts = case when excluded.complete and t.facts = '{}' then t.facts else excluded.facts end,
-                            complete = excluded.complete""")
+                            complete = t.complete and excluded.complete""")
                 .params(source, table.name().id(), table.oid(), targetName.id())
                 .param(table.leftOut().toArray(String[]::new))
                 .param(table.facts().toArray(String[]::new))

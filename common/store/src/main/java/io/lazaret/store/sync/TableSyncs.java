@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -47,6 +48,20 @@ public class TableSyncs {
         if (endUnsent(Status.REPLACED, "id = ?", sync.id()) > 0) {
             add(sync.jobId(), source, sync.table(), sync.range());
         }
+    }
+
+    /** In a new epoch, floors of the old one mean nothing. */
+    public void replaceStarted(String source) {
+        endUnsent(Status.REPLACED, "source = ? and status = 'READING'", source);
+    }
+
+    /** The job of a whole sync of the table that has yet to finish reading. */
+    public Optional<Long> unsentJobOf(String source, TableName table) {
+        return jdbc.sql(
+                        "select job_id from table_sync where source = ? and table_id = ? and range_column is null and status in ('WAITING', 'READING') limit 1")
+                .params(source, table.id())
+                .query(Long.class)
+                .optional();
     }
 
     public int cancelJob(long jobId) {
@@ -98,14 +113,6 @@ public class TableSyncs {
                         .param(id)
                         .update()
                 > 0;
-    }
-
-    /** Every chunk has been acknowledged. A cancelled sync has no chunks either, and must never be swept for. */
-    public boolean isRead(long id) {
-        return jdbc.sql("select status = 'READING' and slots_read = slots_total from table_sync where id = ?")
-                .param(id)
-                .query(Boolean.class)
-                .single();
     }
 
     public void markSent(long id) {

@@ -1,0 +1,120 @@
+package io.lazaret.capture.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lazaret.capture.catalog.Catalog;
+import io.lazaret.capture.catalog.CatalogTable;
+import io.lazaret.capture.catalog.TableChooser;
+import io.lazaret.capture.context.Capture;
+import io.lazaret.capture.debezium.Relation;
+import io.lazaret.capture.read.TableReader;
+import io.lazaret.core.schema.Column;
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.schema.TableSchema;
+import io.lazaret.platform.config.TableOptions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Turns the log's table definitions into registered shapes, when a change first needs one. */
+final class LoggedTables {
+    private final Capture capture;
+    private final TableReader reader;
+    private final Map<Long, Relation> relations = new HashMap<>();
+    private final Map<Long, Optional<LoggedTable>> resolved = new HashMap<>();
+    private final Supplier<Set<TableName>> admission;
+    private Set<TableName> admitted = Set.of();
+
+    LoggedTables(Capture capture, TableReader reader, Supplier<Set<TableName>> admission) {
+        this.admission = admission;
+        this.capture = capture;
+        this.reader = reader;
+    }
+
+    void define(Relation relation) {
+        relations.put(relation.oid(), relation);
+        resolved.remove(relation.oid());
+    }
+
+    /** Empty for a table whose changes are not published. It is synced before they ever are again. */
+    Optional<LoggedTable> get(long oid) throws SQLException {
+        Set<TableName> now = admission.get();
+        if (!now.equals(admitted)) {
+            admitted = now;
+            resolved.clear();
+        }
+        Optional<LoggedTable> table = resolved.get(oid);
+        if (table == null) {
+            Relation relation = requireNonNull(relations.get(oid));
+            table = admitted.contains(relation.name()) ? resolve(relation) : Optional.empty();
+            capture.stores()
+                    .tables()
+                    .distrustUnlessPublishedAs(capture.source(), oid, table.isPresent() ? relation.name() : null);
+            resolved.put(oid, table);
+        }
+        return table;
+    }
+
+    /** Columns and identity come from the log. Only what it does not carry comes from today's catalog. */
+    private Optional<LoggedTable> resolve(Relation relation) throws SQLException {
+        Connection connection = reader.connection();
+        Optional<CatalogTable> today = new Catalog(connection).table(relation.oid());
+
+        TableOptions options = capture.settings().optionsOf(relation.name());
+        var fields = new ArrayList<Relation.Field>();
+        var columns = new ArrayList<Column>();
+        for (Relation.Field field : relation.fields()) {
+            Optional<CatalogTable.Attribute> attribute = today.flatMap(table -> table.attribute(field.name()));
+            if (!options.excludeColumns().contains(field.name())
+                    && !attribute.map(CatalogTable.Attribute::isGenerated).orElse(false)) {
+                fields.add(field);
+                boolean nullable =
+                        attribute.map(CatalogTable.Attribute::isNullable).orElse(true);
+                columns.add(capture.chooser()
+                        .column(connection, field.name(), field.typeOid(), field.typeModifier(), nullable));
+            }
+        }
+        List<String> names = columns.stream().map(Column::name).toList();
+        Set<String> ownKey = relation.fullIdentity()
+                ? today.map(table -> table.root().key()).orElse(Set.of())
+                : identity(relation.fields());
+        Set<String> key = TableChooser.keyOf(options, names, ownKey);
+        if (key.isEmpty() || !identity(fields).containsAll(key)) {
+            return Optional.empty();
+        }
+        TableSchema schema = capture.stores()
+                .schemas()
+                .register(
+                        capture.source(),
+                        relation.name(),
+                        columns,
+                        names.stream().filter(key::contains).toList());
+        var inIdentity = new boolean[fields.size()];
+        for (int i = 0; i < inIdentity.length; i++) {
+            inIdentity[i] = fields.get(i).inIdentity();
+        }
+        return Optional.of(new LoggedTable(
+                relation.oid(),
+                schema,
+                names,
+                fields.stream().mapToInt(relation.fields()::indexOf).toArray(),
+                schema.key().stream().mapToInt(names::indexOf).toArray(),
+                inIdentity,
+                relation.fullIdentity(),
+                !ownKey.isEmpty() && key.containsAll(ownKey)));
+    }
+
+    private static Set<String> identity(List<Relation.Field> fields) {
+        return fields.stream()
+                .filter(Relation.Field::inIdentity)
+                .map(Relation.Field::name)
+                .collect(Collectors.toSet());
+    }
+}
