@@ -1,0 +1,107 @@
+package io.lazaret.system.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.lazaret.system.kit.Child;
+import io.lazaret.system.kit.TestDatabase;
+import io.lazaret.system.kit.TestLazaret;
+import io.lazaret.system.kit.TestPostgres;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+
+/** A source server and a target server that write to disk as real ones do, and the way to run Lazaret between them. */
+final class Rig {
+    static final Path ROOT = Path.of(System.getProperty("lazaret.root", "."));
+
+    private static final Map<String, String> SERVER =
+            Map.of("fsync", "on", "wal_writer_delay", "200ms", "shared_buffers", "1GB", "max_wal_size", "8GB");
+
+    final TestPostgres sources = TestPostgres.start(SERVER);
+    final TestPostgres targets = TestPostgres.start(SERVER);
+    final TestDatabase shop = sources.database("shop");
+    final TestDatabase warehouse = targets.database("warehouse");
+
+    /** The launcher, so that what is measured is what users run. */
+    static List<String> launcher(String heap) {
+        return List.of("env", "JAVA_OPTS=-Xmx" + heap, ROOT.resolve("lazaret").toString());
+    }
+
+    /** Lazaret on its embedded Kafka and store, from the shop's orders to the warehouse, with rules on. */
+    TestLazaret lazaret() {
+        return TestLazaret.embedded()
+                .source("shop", shop)
+                .target("warehouse", warehouse)
+                .contract("orders", Orders.CONTRACT)
+                .build();
+    }
+
+    /** Waits while the processes live, and looks seldom enough to cost them little. */
+    static ConditionFactory patiently(Child... processes) {
+        return await().atMost(Duration.ofHours(1))
+                .pollInterval(Duration.ofMillis(100))
+                .failFast(() -> Stream.of(processes).forEach(Child::requireAlive));
+    }
+
+    static void awaitLive(TestLazaret lazaret, Child process) {
+        process.awaitOutput("Lazaret is ready");
+        patiently(process)
+                .pollInterval(Duration.ofMillis(250))
+                .untilAsserted(() -> assertThat(lazaret.as("ops")
+                                .get("/sources/shop")
+                                .path("status")
+                                .asString())
+                        .isEqualTo("LIVE"));
+    }
+
+    /** Returns at the moment when the condition holds for some slot of the source. */
+    void awaitSlot(String condition, Child... processes) {
+        awaitTrue(shop, "select count(*) > 0 from pg_replication_slots where " + condition, processes);
+    }
+
+    /** Keeps one connection, since a new one for each look would take a share of the machine. */
+    static void awaitTrue(TestDatabase database, String query, Child... processes) {
+        try (Connection connection = database.connect();
+                Statement statement = connection.createStatement()) {
+            patiently(processes)
+                    .ignoreExceptionsMatching(e -> e instanceof SQLException sql && "42P01".equals(sql.getSQLState()))
+                    .until(() -> {
+                        try (ResultSet result = statement.executeQuery(query)) {
+                            return result.next() && result.getBoolean(1);
+                        }
+                    });
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Lets no contender pay for writing out what came before it. */
+    void settle() {
+        shop.sql("checkpoint");
+        warehouse.sql("checkpoint");
+    }
+
+    Meter meter(Child... processes) {
+        return new Meter(List.of(processes), List.of(sources.postmaster(), targets.postmaster()));
+    }
+
+    /** Counts the embedded store among the databases. */
+    Meter meter(TestLazaret lazaret, Child... processes) {
+        ProcessHandle store =
+                TestPostgres.postmasterOf(lazaret.dataDir().resolve("store")).orElseThrow();
+        return new Meter(List.of(processes), List.of(sources.postmaster(), targets.postmaster(), store));
+    }
+
+    static void say(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+}
