@@ -3,6 +3,7 @@ package io.lazaret.standalone;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.standalone.cli.DemoCommand;
+import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Lazaret.BuildVersion.class,
         subcommands = {
             DemoCommand.class,
+            ReplayCommand.class,
             RunCommand.class,
         })
 public final class Lazaret {

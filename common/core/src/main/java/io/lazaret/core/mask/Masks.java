@@ -94,6 +94,16 @@ public final class Masks {
                 .asString();
     }
 
+    /** A value as it would be shown at this JSON pointer. */
+    public JsonNode mask(String pointer, JsonNode value) {
+        return pointer.isEmpty() ? mask(value) : mask(value, scopeOf(pointer));
+    }
+
+    /** Whether not even the shape of the value at this JSON pointer, or of some part of it, may be shown. */
+    public boolean hidesFully(String pointer) {
+        return scopeOf(pointer).hidesAnyFully();
+    }
+
     /** The shape of bytes that are no record. A byte that is not UTF-8 shows as the replacement character. */
     public static String ofBytes(byte[] bytes) {
         return Shapes.of(new String(bytes, 0, Math.min(bytes.length, MOST_BYTES_SHOWN), UTF_8));

@@ -1,6 +1,5 @@
 package io.lazaret.store.job;
 
-import io.lazaret.store.quarantine.Hash;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.Status;
@@ -9,10 +8,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -84,15 +81,6 @@ public class ReplayTasks {
         update(claim, owned(claim, claim.records()), "due_at = now() + ? * interval '1 millisecond'", lease.toMillis());
     }
 
-    /** The last step before publishing: returns those that are still this worker's, and notes their receipt keys. */
-    public List<HeldRecord> fence(Claim claim, Collection<HeldRecord> candidates, Map<Long, Hash> receiptKeys) {
-        List<HeldRecord> owned = owned(claim, candidates);
-        var expected = new HashMap<>(receiptKeys);
-        expected.keySet().retainAll(owned.stream().map(HeldRecord::id).collect(Collectors.toSet()));
-        records.expectReceipts(expected);
-        return owned;
-    }
-
     /** Kafka has them, so only receipts are missing. */
     public void sent(Claim claim, Collection<HeldRecord> published) {
         update(
@@ -126,7 +114,8 @@ public class ReplayTasks {
                 .update();
     }
 
-    private List<HeldRecord> owned(Claim claim, Collection<HeldRecord> candidates) {
+    /** Those that are still this worker's, locked until the transaction ends. */
+    public List<HeldRecord> owned(Claim claim, Collection<HeldRecord> candidates) {
         if (candidates.isEmpty()) {
             return List.of();
         }

@@ -32,7 +32,6 @@ final class Admissions {
     Admissions(List<HeldRecord> existing) {
         for (HeldRecord record : existing) {
             Stream.of(record.keyHash(), record.receiptKey())
-                    .filter(Objects::nonNull)
                     .distinct()
                     .forEach(key -> byKey.computeIfAbsent(key, unused -> new ArrayList<>())
                             .add(record));
@@ -67,10 +66,7 @@ final class Admissions {
         if (record.status() == Status.SUPERSEDED && record.repairId() == null) {
             return false;
         }
-        // A target that refuses a repair of a closed record has found something new.
-        if (!record.status().isOpen() && arrival.version().revision() > 0) {
-            return false;
-        }
+
         followed.merge(record.id(), arrival, Admissions::newer);
         if (Transition.RETAKE.startsAt(record.status())) {
             retaken.add(record);
@@ -82,11 +78,9 @@ final class Admissions {
         if (arrival.withheld().target() == null) {
             return false;
         }
-        for (HeldRecord record :
-                recordsUnder(Objects.requireNonNullElse(arrival.receiptKey(), arrival.keyHash()), arrival)) {
+        for (HeldRecord record : recordsUnder(arrival.receiptKey(), arrival)) {
             boolean itsOwn = arrival.version().isAfter(record.version())
-                    && !arrival.version().isAfter(record.sentVersion())
-                    && (arrival.isRow() || arrival.eventId().equals(record.eventId()));
+                    && !arrival.version().isAfter(record.sentVersion());
             if (itsOwn) {
                 if (record.status() == Status.REPLAYING && arrival.version().equals(record.sentVersion())) {
                     String why = "%s refused the repair too: %s"

@@ -25,7 +25,7 @@ record Arrival(
         Version version,
         Hash keyHash,
         Hash payloadHash,
-        @Nullable Hash receiptKey,
+        Hash receiptKey,
         @Nullable Integer schemaVersion,
         @Nullable Provenance provenance) {
 
@@ -44,7 +44,7 @@ record Arrival(
                     change.version(),
                     keyHash,
                     content,
-                    null,
+                    keyHash,
                     change.schemaVersion(),
                     null);
         }
@@ -57,7 +57,7 @@ record Arrival(
                     Version.ORIGIN.withRevision(event.revision()),
                     keys.ofEventId(event.source(), event.eventId()),
                     content,
-                    content,
+                    new Hash(keys.of(event)),
                     event.schemaVersion(),
                     event.provenance());
         }
@@ -72,7 +72,7 @@ record Arrival(
                 Version.ORIGIN,
                 keys.ofEventId(raw.source(), id == null ? recordId : id),
                 content,
-                null,
+                new Hash(keys.of(raw.source(), raw.provenance())),
                 null,
                 raw.provenance());
     }

@@ -1,6 +1,9 @@
 package io.lazaret.store.quarantine;
 
+import io.lazaret.core.version.Version;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -24,6 +27,21 @@ public class Confirmations {
                     .param(keyHashes.toArray(byte[][]::new))
                     .update();
         }
+    }
+
+    /** The version that each target has reported, by key and then by target. */
+    public Map<Hash, Map<String, Version>> receipts(List<HeldRecord> records) {
+        var receipts = new HashMap<Hash, Map<String, Version>>();
+        jdbc.sql(
+                        "select key_hash, target, version from unnest(?::text[], ?::bytea[]) k (source, key_hash) join receipt using (source, key_hash)")
+                .params(
+                        records.stream().map(record -> record.cause().source()).toArray(String[]::new),
+                        Hash.array(records.stream().map(HeldRecord::receiptKey).toList()))
+                .query(row -> {
+                    receipts.computeIfAbsent(new Hash(row.getBytes(1)), key -> new HashMap<>())
+                            .put(row.getString(2), Version.fromBytes(row.getBytes(3)));
+                });
+        return receipts;
     }
 
     /** The keys come back if the caller's transaction fails. */

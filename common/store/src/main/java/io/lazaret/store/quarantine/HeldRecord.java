@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param eventId for an event, its batch and line: its own id is a value of the payload
  * @param version the newest at which the source has given this content
  * @param revision of the last repair that was sent, or else the version's own
- * @param receiptKey under what targets report it; an event has none before it is sent
+ * @param receiptKey under what targets report it
  * @param repairId the repair that it waits for; once it is closed, the approved repair that it had
  * @param remark why it last came back, or what took its place
  */
@@ -23,7 +23,7 @@ public record HeldRecord(
         int revision,
         Hash keyHash,
         Hash payloadHash,
-        @Nullable Hash receiptKey,
+        Hash receiptKey,
         int payloadBytes,
         int attempts,
         @Nullable Long repairId,

@@ -6,7 +6,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -118,16 +117,6 @@ public class HeldRecords {
         }
     }
 
-    /** Notes under what the targets will report these locked events. */
-    public void expectReceipts(Map<Long, Hash> keys) {
-        if (!keys.isEmpty()) {
-            jdbc.sql(
-                            "update held_record r set receipt_key = k.hash from unnest(?::bigint[], ?::bytea[]) k (id, hash) where r.id = k.id")
-                    .params(keys.keySet().toArray(Long[]::new), Hash.array(keys.values()))
-                    .update();
-        }
-    }
-
     private List<HeldRecord> select(String rest, Object... parameters) {
         return jdbc.sql(SELECT + rest).params(parameters).query(this::read).list();
     }
@@ -136,8 +125,7 @@ public class HeldRecords {
         Version version = Version.fromBytes(row.getBytes(5));
         var keyHash = new Hash(row.getBytes(7));
         byte[] receiptKey = row.getBytes(9);
-        // Only a table's change has a place in a log.
-        boolean isRow = version.withRevision(0).isAfter(Version.ORIGIN);
+
         return new HeldRecord(
                 row.getLong(1),
                 groups.get(row.getInt(2)),
@@ -147,7 +135,7 @@ public class HeldRecords {
                 row.getInt(6),
                 keyHash,
                 new Hash(row.getBytes(8)),
-                isRow ? keyHash : receiptKey == null ? null : new Hash(receiptKey),
+                receiptKey == null ? keyHash : new Hash(receiptKey),
                 row.getInt(10),
                 row.getInt(11),
                 row.getObject(12, Long.class),

@@ -2,13 +2,13 @@ package io.lazaret.store.quarantine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.core.event.RawEvent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,7 +56,6 @@ public class Quarantine {
                 batch.stream().map(withheld -> Arrival.of(withheld, keys)).toList();
         Set<Hash> touched = arrivals.stream()
                 .flatMap(arrival -> Stream.of(arrival.keyHash(), arrival.receiptKey()))
-                .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
         var admissions = new Admissions(records.lockByKey(touched));
         List<Admission> answers = arrivals.stream().map(admissions::admit).toList();
@@ -70,9 +69,8 @@ public class Quarantine {
         open(List.copyOf(admissions.opened.values()));
         // No receipt can speak of an event that has never been sent.
         confirmations.due(arrivals.stream()
-                .map(arrival -> arrival.isRow() ? arrival.keyHash() : arrival.receiptKey())
-                .filter(Objects::nonNull)
-                .map(Hash::bytes)
+                .filter(arrival -> !(arrival.withheld().message() instanceof RawEvent))
+                .map(arrival -> arrival.receiptKey().bytes())
                 .toList());
         return answers;
     }
@@ -103,8 +101,9 @@ public class Quarantine {
                         Hash.array(arrivals.stream().map(Arrival::keyHash).toList()),
                         Hash.array(arrivals.stream().map(Arrival::payloadHash).toList()),
                         arrivals.stream()
-                                .map(Arrival::receiptKey)
-                                .map(key -> key == null ? null : key.bytes())
+                                .map(arrival -> arrival.isRow()
+                                        ? null
+                                        : arrival.receiptKey().bytes())
                                 .toArray(byte[][]::new))
                 .update();
         index(ids, arrivals, true);

@@ -52,7 +52,7 @@ public record RecordFilter(
                 && allows(groupId, group.id());
     }
 
-    boolean matches(Status actual) {
+    public boolean matches(Status actual) {
         return allows(status, actual);
     }
 

@@ -6,6 +6,7 @@ import com.google.common.primitives.Bytes;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
+import io.lazaret.core.event.Provenance;
 import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableName;
@@ -33,17 +34,18 @@ public final class RecordKeys {
         return keys.of(Wire.recordKey(source, table, key));
     }
 
-    /** One event with exactly this content, in receipts. */
+    /** One event in receipts, by its batch and line, which outlive any patch. */
     public byte[] of(Event event) {
-        return of(
-                event.source(),
-                event.table(),
-                values(event.eventId(), Long.toString(event.eventVersion()), event.contentHash()));
+        return of(event.source(), event.provenance());
+    }
+
+    byte[] of(String stream, Provenance provenance) {
+        return of(stream, TableName.ofStream(stream), values(provenance.recordId()));
     }
 
     /** Every held event of a stream with this id. */
     public Hash ofEventId(String stream, String id) {
-        return new Hash(of(stream, TableName.ofStream(stream), values(id)));
+        return new Hash(of(stream, TableName.ofStream(stream), values("id", id)));
     }
 
     /** An event id as the held record shows it, whatever its source. */
@@ -58,7 +60,7 @@ public final class RecordKeys {
     /** Equal for equal content, wherever and whenever it came. */
     Hash contentOf(Message message) {
         if (message instanceof Event event) {
-            return new Hash(of(event));
+            return new Hash(payloads.of((event.eventVersion() + ":" + event.contentHash()).getBytes(UTF_8)));
         }
         if (message instanceof RawEvent raw) {
             // A fault belongs to one delivery: what was cut off, or the signature, may differ in the next.

@@ -6,8 +6,10 @@ import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -66,6 +68,17 @@ public class SchemaRegistry {
                                 "UNKNOWN_SCHEMA",
                                 "The store does not know version %d of %s.%s, so it is behind its topics. Nothing was skipped. Use the store that belongs to these topics."
                                         .formatted(version, source, table))));
+    }
+
+    /** The shape of each table that was registered last, by source. */
+    public Map<String, List<TableSchema>> latest() {
+        var latest = new TreeMap<String, List<TableSchema>>();
+        jdbc.sql("select distinct on (source, table_id) * from table_schema order by source, table_id, version desc")
+                .query(row -> {
+                    latest.computeIfAbsent(row.getString("source"), source -> new ArrayList<>())
+                            .add(read(TableName.parse(row.getString("table_id")), row));
+                });
+        return latest;
     }
 
     /** In the order of registration. */

@@ -1,0 +1,134 @@
+package io.lazaret.control.browse;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.MayBrowse;
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.store.audit.Audit;
+import io.lazaret.store.quarantine.Cause;
+import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.Group;
+import io.lazaret.store.quarantine.Groups;
+import io.lazaret.store.quarantine.HeldRecords;
+import io.lazaret.store.quarantine.RecordFilter;
+import io.lazaret.store.quarantine.Status;
+import io.lazaret.store.quarantine.Tally;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Looking at quarantine. Each answer comes from one snapshot, so its counts agree with its rows. */
+@Service
+@MayBrowse
+@Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
+public class Browse {
+    private static final int LONGEST_NOTE = 4_000;
+
+    private final Census census;
+    private final Groups groups;
+    private final HeldRecords records;
+    private final RecordViews views;
+    private final RecordDetails details;
+    private final Audit audit;
+
+    Browse(Census census, Groups groups, HeldRecords records, RecordViews views, RecordDetails details, Audit audit) {
+        this.census = census;
+        this.groups = groups;
+        this.records = records;
+        this.views = views;
+        this.details = details;
+        this.audit = audit;
+    }
+
+    /** The groups with open records, or with records of the filter's status; the one with most open records first. */
+    public List<GroupView> groups(RecordFilter filter) {
+        Status wanted = filter.status();
+        return describe(
+                census.tallies(filter.withStatus(null)),
+                tally -> wanted == null ? tally.status().isOpen() : tally.status() == wanted);
+    }
+
+    public GroupView group(int id) {
+        return describe(census.tallies(RecordFilter.ofGroup(groups.get(id).id())), tally -> true)
+                .get(0);
+    }
+
+    private List<GroupView> describe(List<Tally> tallies, Predicate<Tally> qualifies) {
+        Set<Integer> shown = tallies.stream()
+                .filter(qualifies)
+                .map(tally -> tally.group().id())
+                .collect(Collectors.toSet());
+        Map<Integer, Instant> oldest = census.oldestByGroup(
+                tallies.stream().filter(tally -> tally.status().isOpen()).toList());
+        Map<Integer, Census.Arrivals> arrivals = census.arrivals(shown);
+        Map<Integer, Groups.Note> notes = groups.notes();
+        return tallies.stream()
+                .filter(tally -> shown.contains(tally.group().id()))
+                .collect(Collectors.groupingBy(Tally::group))
+                .entrySet()
+                .stream()
+                .map(entry -> {
+                    Group group = entry.getKey();
+                    Cause cause = group.cause();
+                    Census.Arrivals came = requireNonNull(arrivals.get(group.id()));
+                    return new GroupView(
+                            group.id(),
+                            cause.source(),
+                            cause.table().id(),
+                            cause.stage(),
+                            cause.target(),
+                            cause.reasonCodes(),
+                            group.reasons(),
+                            cause.ruleVersion(),
+                            group.owner(),
+                            entry.getValue().stream()
+                                    .filter(tally -> tally.status().isOpen())
+                                    .mapToLong(Tally::records)
+                                    .sum(),
+                            Tally.byStatus(entry.getValue()),
+                            came.perHour(),
+                            oldest.get(group.id()),
+                            came.lastAt(),
+                            notes.get(group.id()));
+                })
+                .sorted(Comparator.comparingLong(GroupView::open).reversed().thenComparing(GroupView::id))
+                .toList();
+    }
+
+    /** Everyone who may browse shares the note. Blank text removes it. */
+    @Transactional
+    public void setNote(int groupId, String text) {
+        if (text.length() > LONGEST_NOTE) {
+            throw LazaretException.invalid(
+                    "NOTE_TOO_LONG", "A note has at most %d characters. Nothing was saved.".formatted(LONGEST_NOTE));
+        }
+        String actor = Actor.current().name();
+        groups.setNote(groups.get(groupId).id(), text.strip(), actor);
+        audit.record(actor, text.isBlank() ? "NOTE_REMOVED" : "NOTE_WRITTEN", "group:" + groupId, "");
+    }
+
+    public RecordPage list(RecordFilter filter, Page.Request request) {
+        List<Tally> all = census.tallies(filter.withStatus(null));
+        List<Tally> matching =
+                all.stream().filter(tally -> filter.matches(tally.status())).toList();
+        Page<RecordView> page = request.fetch(
+                limit -> views.of(records.find(census.newest(filter, matching, request.before(), limit))).stream()
+                        .sorted(Comparator.comparingLong(RecordView::id).reversed())
+                        .toList(),
+                RecordView::id);
+        return new RecordPage(
+                matching.stream().mapToLong(Tally::records).sum(), Tally.byStatus(all), page.items(), page.next());
+    }
+
+    public RecordDetail record(long id) {
+        return details.of(records.get(id));
+    }
+}
