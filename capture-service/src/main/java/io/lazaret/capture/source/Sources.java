@@ -18,6 +18,7 @@ import io.lazaret.platform.work.Failures;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.lease.Lease;
 import io.lazaret.store.obstacle.Obstacle;
+import io.lazaret.store.obstacle.SourceReaders;
 import io.lazaret.store.source.Position;
 import io.lazaret.store.source.SourceState;
 import io.lazaret.store.source.SourceStates;
@@ -40,11 +41,19 @@ final class Sources implements SmartLifecycle {
     private final LazaretProperties properties;
     private final CaptureStores stores;
     private final Topics topics;
+    private final SourceReaders readers;
     private final KeyedHash readIds;
     private final Clock clock;
     private final List<Worker> workers = new ArrayList<>();
 
-    Sources(LazaretProperties properties, CaptureStores stores, Topics topics, Keyring keyring, Clock clock) {
+    Sources(
+            LazaretProperties properties,
+            CaptureStores stores,
+            Topics topics,
+            SourceReaders readers,
+            Keyring keyring,
+            Clock clock) {
+        this.readers = readers;
         this.properties = properties;
         this.stores = stores;
         this.topics = topics;
@@ -113,6 +122,7 @@ final class Sources implements SmartLifecycle {
     private void connect(Worker worker, String source, Lease lease) throws Exception {
         // Before the slot is made: while Kafka is away, a slot would only pile up WAL.
         Topic topic = topics.raw(source);
+        readers.awaitReading(worker, source);
         try (Connection connection = ServerCheck.connectReady(properties, source);
                 TopicWriter writer = topics.writer(topic)) {
             Sql.execute(connection, "set synchronous_commit = local; set jit = off");

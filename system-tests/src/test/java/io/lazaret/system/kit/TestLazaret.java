@@ -242,12 +242,13 @@ public final class TestLazaret implements AutoCloseable {
             leftByAKill.destroy();
             await().until(() -> Files.notExists(dataDir().resolve("store/data/postmaster.pid")));
         });
-        if (!replica && setup.store != null) {
+        if (!replica && TestPostgres.sharedIsRunning()) {
             // Slots are few, and one left behind holds the shared server's WAL.
-            String slots = "from pg_replication_slots where starts_with(slot_name, '%s_')".formatted(name());
-            await().untilAsserted(() -> TestPostgres.shared()
-                    .existing("postgres")
-                    .sql("select pg_drop_replication_slot(slot_name) " + slots));
+            String drop =
+                    "select pg_drop_replication_slot(slot_name) from pg_replication_slots where starts_with(slot_name, '%s_')"
+                            .formatted(name());
+            await().untilAsserted(
+                            () -> TestPostgres.shared().existing("postgres").sql(drop));
         }
     }
 }

@@ -83,6 +83,10 @@ public final class TestPostgres implements AutoCloseable {
         return new TestDatabase(this, name, addresses.apply(name));
     }
 
+    static synchronized boolean sharedIsRunning() {
+        return shared != null;
+    }
+
     public int port() {
         return URI.create(addresses.apply("postgres").url().substring("jdbc:".length()))
                 .getPort();

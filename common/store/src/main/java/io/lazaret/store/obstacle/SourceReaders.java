@@ -8,6 +8,9 @@ import io.lazaret.platform.kafka.Topics;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
@@ -15,6 +18,11 @@ import org.springframework.stereotype.Component;
 /** Keeps a reader of a source's topic going, and shows its outages and gaps in the source's status. */
 @Component
 public final class SourceReaders {
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+
+    /** By source and component: the readers that have not yet read, halted or failed. */
+    private final Map<String, Set<String>> starting = new ConcurrentHashMap<>();
+
     private final Topics topics;
     private final Obstacles obstacles;
     private final Alerts alerts;
@@ -32,10 +40,29 @@ public final class SourceReaders {
 
     /** Every attempt gets a new handler, so a failure leaves no state behind. */
     public Worker start(String source, String component, Function<String, Topic> topicOf, HandlerFactory handlers) {
+        starting(source).add(component);
         return Worker.start(
                 component + "." + source,
-                worker -> read(worker, source, component, topicOf, handlers),
+                worker -> {
+                    try {
+                        read(worker, source, component, topicOf, handlers);
+                    } finally {
+                        starting(source).remove(component);
+                    }
+                },
                 cause -> obstacles.put(source, component, Obstacle.Kind.OUTAGE, cause));
+    }
+
+    /** Waits briefly for this process's readers of a source, so that a backlog flows through from its first change. */
+    public void awaitReading(Worker worker, String source) {
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        while (!starting(source).isEmpty() && deadline - System.nanoTime() > 0 && !worker.isStopping()) {
+            worker.sleep(Duration.ofMillis(20));
+        }
+    }
+
+    private Set<String> starting(String source) {
+        return starting.computeIfAbsent(source, name -> ConcurrentHashMap.newKeySet());
     }
 
     private void read(
@@ -58,6 +85,7 @@ public final class SourceReaders {
             }
             reader.read(worker, handler, () -> {
                 if (!recovered.getAndSet(true)) {
+                    starting(source).remove(component);
                     obstacles.remove(source, component, Obstacle.Kind.OUTAGE);
                 }
             });
