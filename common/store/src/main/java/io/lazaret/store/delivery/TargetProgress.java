@@ -1,0 +1,48 @@
+package io.lazaret.store.delivery;
+
+import io.lazaret.core.event.Barrier;
+import io.lazaret.core.version.Version;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** How far each target has come with each source. */
+@Repository
+public class TargetProgress {
+    /** The target has every streamed change up to this version, which the source had committed by this time. */
+    public record Position(String target, Version version, Instant completeThrough) {}
+
+    private final JdbcClient jdbc;
+
+    TargetProgress(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Never moves a target back. */
+    public void record(String target, Barrier barrier) {
+        jdbc.sql("""
+                insert into target_progress as p (source, target, version, complete_through) values (?, ?, ?, ?)
+                on conflict (source, target) do update
+                set version = greatest(p.version, excluded.version),
+                    complete_through = greatest(p.complete_through, excluded.complete_through)""")
+                .params(
+                        barrier.source(),
+                        target,
+                        barrier.version().toBytes(),
+                        barrier.through().atOffset(ZoneOffset.UTC))
+                .update();
+    }
+
+    public List<Position> of(String source) {
+        return jdbc.sql(
+                        "select target, version, complete_through from target_progress where source = ? order by target")
+                .param(source)
+                .query((row, number) -> new Position(
+                        row.getString(1),
+                        Version.fromBytes(row.getBytes(2)),
+                        row.getTimestamp(3).toInstant()))
+                .list();
+    }
+}

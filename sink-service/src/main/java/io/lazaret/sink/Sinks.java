@@ -1,0 +1,97 @@
+package io.lazaret.sink;
+
+import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.config.TargetProperties;
+import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.work.Worker;
+import io.lazaret.sink.apply.Store;
+import io.lazaret.sink.apply.StoreRoute;
+import io.lazaret.sink.apply.Target;
+import io.lazaret.sink.apply.TargetHandler;
+import io.lazaret.sink.postgres.PostgresTarget;
+import io.lazaret.store.alert.Alerts;
+import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.obstacle.SourceReaders;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/** Keeps a reader going from every source and stream to every target, so that one that is stuck holds up no other. */
+@Component
+final class Sinks implements SmartLifecycle {
+    private final LazaretProperties properties;
+    private final Contracts contracts;
+    private final SourceReaders readers;
+    private final Topics topics;
+    private final Store store;
+    private final Alerts alerts;
+    private final Clock clock;
+    private final Map<String, List<Worker>> sinks = new ConcurrentHashMap<>();
+    private volatile @Nullable Worker keeper;
+
+    Sinks(Contracts contracts, SourceReaders readers, Topics topics, Store store, Alerts alerts, Clock clock) {
+        this.properties = store.properties();
+        this.contracts = contracts;
+        this.readers = readers;
+        this.topics = topics;
+        this.store = store;
+        this.alerts = alerts;
+        this.clock = clock;
+    }
+
+    @Override
+    public void start() {
+        keeper = Worker.start("sink", this::startMissing);
+    }
+
+    /** A stream may appear with its contract at any time. */
+    private void startMissing(Worker worker) {
+        Stream.of(
+                        properties.sources().keySet(),
+                        properties.streams().keySet(),
+                        contracts.current().streams())
+                .flatMap(Set::stream)
+                .forEach(source -> sinks.computeIfAbsent(source, this::startSinks));
+        worker.sleep(Duration.ofSeconds(1));
+    }
+
+    private List<Worker> startSinks(String source) {
+        return properties.targets().entrySet().stream()
+                .map(target -> startSink(new StoreRoute(source, target.getKey(), store), target.getValue()))
+                .toList();
+    }
+
+    private Worker startSink(StoreRoute route, TargetProperties settings) {
+        return readers.start(route.source(), "sink." + route.target(), topics::valid, (topic, reader) -> {
+            Target target = PostgresTarget.open(
+                    settings.database(),
+                    route,
+                    table -> properties.nameInTargets(route.source(), table),
+                    loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss));
+            return new TargetHandler(target, route, topic.partitions(), clock);
+        });
+    }
+
+    @Override
+    public void stop() {
+        Worker running = keeper;
+        if (running != null) {
+            running.close();
+        }
+        Worker.closeAll(sinks.values().stream().flatMap(List::stream).toList());
+        sinks.clear();
+        keeper = null;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return keeper != null;
+    }
+}

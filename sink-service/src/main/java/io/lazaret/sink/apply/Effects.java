@@ -1,0 +1,116 @@
+package io.lazaret.sink.apply;
+
+import io.lazaret.core.event.Change;
+import io.lazaret.core.event.Event;
+import io.lazaret.core.event.Operation;
+import io.lazaret.store.delivery.Receipt;
+import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetCounts.Scope;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a batch, or a part of one that may yet be undone, has to say besides its rows. */
+final class Effects {
+    private static final long SECONDS_A_DAY = Duration.ofDays(1).toSeconds();
+
+    private final Map<Scope, long[]> counts = new HashMap<>();
+    private final List<Receipt> receipts = new ArrayList<>();
+    private final List<Refusal> refusals = new ArrayList<>();
+    private boolean swept;
+
+    // Neighbouring records nearly always count in the same place.
+    private @Nullable Scope lastScope;
+    private long lastDay;
+    private long[] lastCounts = {};
+
+    void count(Change change, Outcome outcome) {
+        count(change.origin().capturedAt(), "", change.operation() == Operation.READ, outcome);
+    }
+
+    /** A batch has counted a repaired event already, as held. */
+    void count(Event event, Outcome outcome) {
+        count(
+                event.provenance().receivedAt(),
+                event.revision() == 0 ? event.provenance().batch() : "",
+                false,
+                outcome);
+    }
+
+    private void count(Instant at, String batch, boolean synced, Outcome outcome) {
+        long day = Math.floorDiv(at.getEpochSecond(), SECONDS_A_DAY);
+        if (lastScope == null || day != lastDay || synced != lastScope.synced() || !batch.equals(lastScope.batch())) {
+            lastDay = day;
+            lastScope = new Scope(LocalDate.ofEpochDay(day), batch, synced);
+            lastCounts = countsOf(lastScope);
+        }
+        lastCounts[slot(outcome)]++;
+    }
+
+    private long[] countsOf(Scope scope) {
+        return counts.computeIfAbsent(scope, unused -> new long[4]);
+    }
+
+    private static int slot(Outcome outcome) {
+        return switch (outcome) {
+            case APPLIED -> 0;
+            case SUPERSEDED -> 1;
+            case DUPLICATE -> 2;
+            case REFUSED -> 3;
+        };
+    }
+
+    void receipt(Receipt receipt) {
+        receipts.add(receipt);
+    }
+
+    void refusal(Refusal refusal) {
+        refusals.add(refusal);
+    }
+
+    void swept() {
+        swept = true;
+    }
+
+    void add(Effects part) {
+        part.counts.forEach((scope, more) -> {
+            long[] sums = countsOf(scope);
+            Arrays.setAll(sums, i -> sums[i] + more[i]);
+        });
+        receipts.addAll(part.receipts);
+        refusals.addAll(part.refusals);
+    }
+
+    /** Whether somebody waits for the next report. */
+    boolean isAwaited() {
+        return swept || !receipts.isEmpty();
+    }
+
+    /** The refusals go first: an offset must not pass a record that is neither in the target nor in the store. */
+    void commit(TargetTransaction transaction, Route route) throws SQLException {
+        if (!refusals.isEmpty()) {
+            route.quarantine(refusals);
+        }
+        if (!receipts.isEmpty()) {
+            transaction.receipt(receipts);
+        }
+        // In one order, so that replicas cannot deadlock.
+        counts.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(Comparator.comparing(Scope::day)
+                        .thenComparing(Scope::batch)
+                        .thenComparing(Scope::synced)))
+                .forEach(entry -> {
+                    long[] sums = entry.getValue();
+                    transaction.count(entry.getKey(), new Tally(sums[0], sums[1], sums[2], sums[3]));
+                });
+        transaction.commit();
+    }
+}

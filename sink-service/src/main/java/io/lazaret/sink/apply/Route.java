@@ -1,0 +1,25 @@
+package io.lazaret.sink.apply;
+
+import io.lazaret.core.event.Event;
+import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.schema.TableSchema;
+import java.util.List;
+
+/** What applying one source to one target needs from the configuration and the store. */
+public interface Route {
+    String source();
+
+    String target();
+
+    boolean carries(TableName table);
+
+    TableSchema shape(TableName table, int version);
+
+    byte[] keyHash(TableName table, Row key);
+
+    byte[] keyHash(Event event);
+
+    /** Returns once the store has them. After a crash they may be told again. */
+    void quarantine(List<Refusal> refusals);
+}

@@ -1,0 +1,25 @@
+package io.lazaret.sink.apply;
+
+import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.store.delivery.Receipts;
+import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetProgress;
+import io.lazaret.store.judge.Judge;
+import io.lazaret.store.quarantine.Quarantine;
+import io.lazaret.store.quarantine.RecordKeys;
+import io.lazaret.store.schema.SchemaRegistry;
+import io.lazaret.store.sync.SyncArrivals;
+import org.springframework.stereotype.Component;
+
+/** The parts of the store that targets read and tell. */
+@Component
+public record Store(
+        LazaretProperties properties,
+        SchemaRegistry schemas,
+        RecordKeys keys,
+        Judge judge,
+        Quarantine quarantine,
+        Receipts receipts,
+        SyncArrivals arrivals,
+        TargetCounts counts,
+        TargetProgress progress) {}

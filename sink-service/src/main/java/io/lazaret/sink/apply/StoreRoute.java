@@ -1,0 +1,67 @@
+package io.lazaret.sink.apply;
+
+import io.lazaret.core.event.Event;
+import io.lazaret.core.event.Row;
+import io.lazaret.core.rules.RuleChain;
+import io.lazaret.core.rules.Stage;
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.schema.TableSchema;
+import io.lazaret.store.quarantine.Reason;
+import io.lazaret.store.quarantine.Withheld;
+import java.util.List;
+
+/** One source and one target, as the configuration and the store have them. */
+public record StoreRoute(String source, String target, Store store) implements Route {
+    @Override
+    public boolean carries(TableName table) {
+        return store.properties().targetsOf(source, table).contains(target);
+    }
+
+    @Override
+    public TableSchema shape(TableName table, int version) {
+        return store.schemas().get(source, table, version);
+    }
+
+    @Override
+    public byte[] keyHash(TableName table, Row key) {
+        return store.keys().of(source, table, key);
+    }
+
+    @Override
+    public byte[] keyHash(Event event) {
+        return store.keys().of(event);
+    }
+
+    @Override
+    public void quarantine(List<Refusal> refusals) {
+        store.quarantine().hold(refusals.stream().map(this::withheld).toList());
+    }
+
+    private Withheld withheld(Refusal refusal) {
+        RuleChain chain = store.judge().chainOf(refusal.message());
+        return new Withheld(
+                refusal.message(),
+                null,
+                Stage.APPLY,
+                List.of(new Reason(refusal.code(), null, refusal.reason())),
+                Integer.toString(chain.version()),
+                chain.owner(source),
+                target,
+                store.judge().lookups(refusal.message(), chain));
+    }
+
+    boolean hasDelivered() {
+        return store.counts().hasAny(source, target);
+    }
+
+    void tell(Report report) {
+        if (!report.receipts().isEmpty()) {
+            store.receipts().record(report.receipts());
+        }
+        report.totals().forEach((scope, total) -> store.counts().record(target, source, scope, total));
+        if (report.complete() != null) {
+            store.progress().record(target, report.complete());
+        }
+        report.arrivedSyncs().forEach(sync -> store.arrivals().record(sync, target));
+    }
+}

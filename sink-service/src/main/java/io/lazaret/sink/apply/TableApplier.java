@@ -1,0 +1,185 @@
+package io.lazaret.sink.apply;
+
+import io.lazaret.core.event.Change;
+import io.lazaret.core.event.Hold;
+import io.lazaret.core.event.Marker;
+import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.schema.TableSchema;
+import io.lazaret.core.version.Version;
+import io.lazaret.store.delivery.Receipt;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Applies one table's share of a batch. */
+final class TableApplier {
+    private final Route route;
+    private final TargetTransaction transaction;
+    private final Effects effects;
+    private final TableName name;
+    private final List<Arrival> arrivals;
+    private final TargetTable table;
+
+    TableApplier(Route route, TargetTransaction transaction, Effects effects, TableName name, List<Arrival> arrivals) {
+        this.route = route;
+        this.transaction = transaction;
+        this.effects = effects;
+        this.name = name;
+        this.arrivals = arrivals;
+        this.table = transaction.table(
+                shapeOf(arrivals.get(0)), arrivals.stream().anyMatch(arrival -> arrival.message() instanceof Marker));
+    }
+
+    void apply(int partitions) {
+        int start = 0;
+        while (start < arrivals.size()) {
+            Arrival first = arrivals.get(start);
+            int end = start + 1;
+            if (first.message() instanceof Marker marker) {
+                mark(first, marker, partitions);
+            } else {
+                while (end < arrivals.size() && continuesRun(first, arrivals.get(end))) {
+                    end++;
+                }
+                applyRun(shapeOf(first), arrivals.subList(start, end));
+            }
+            start = end;
+        }
+    }
+
+    private static boolean continuesRun(Arrival first, Arrival next) {
+        return next.schemaVersion() == first.schemaVersion() && !(next.message() instanceof Marker);
+    }
+
+    private TableSchema shapeOf(Arrival arrival) {
+        return route.shape(name, arrival.schemaVersion());
+    }
+
+    private void mark(Arrival arrival, Marker marker, int partitions) {
+        try {
+            table.fit(shapeOf(arrival), marker.floor());
+        } catch (Refused refused) {
+            // The marker counts all the same. Each row of its shape is refused in turn, and its hold spares it.
+        }
+        switch (marker.kind()) {
+            case SYNC_STARTED -> table.syncStarted(marker);
+            case SYNC_ENDED -> {
+                if (table.syncEnded(marker, arrival.partition()) == partitions) {
+                    sweep(marker);
+                }
+            }
+            case TRUNCATED -> {
+                if (marker.floor().isAfter(table.floor())) {
+                    sweep(marker);
+                }
+            }
+        }
+    }
+
+    private void sweep(Marker marker) {
+        table.sweep(route.shape(name, marker.schemaVersion()), marker);
+        effects.swept();
+    }
+
+    private void applyRun(TableSchema shape, List<Arrival> run) {
+        Version newest = run.stream()
+                .map(Arrival::version)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        boolean fits;
+        try {
+            fits = table.fit(shape, newest);
+        } catch (Refused refused) {
+            refuse(shape, run, refused);
+            return;
+        }
+        if (fits) {
+            Bisection.apply(
+                    transaction,
+                    effects,
+                    run,
+                    (part, partEffects) -> write(shape, part, partEffects),
+                    (arrival, refused) -> refuse(shape, List.of(arrival), refused));
+        } else {
+            run.forEach(this::leaveBehind);
+        }
+    }
+
+    private void write(TableSchema shape, List<Arrival> run, Effects runEffects) {
+        Version floor = table.floor();
+        Version horizon = table.horizon();
+        var byKey = new HashMap<Row, KeyState>(run.size() * 2);
+        var states = new ArrayList<KeyState>(run.size());
+        var stateOf = new KeyState[run.size()];
+        for (int i = 0; i < stateOf.length; i++) {
+            stateOf[i] = byKey.computeIfAbsent(keyOf(run.get(i)), key -> {
+                var state = new KeyState(key, floor, horizon);
+                states.add(state);
+                return state;
+            });
+            stateOf[i].expect(run.get(i));
+        }
+        lookUp(states);
+        for (int i = 0; i < stateOf.length; i++) {
+            Arrival arrival = run.get(i);
+            if (arrival.message() instanceof Change change) {
+                runEffects.count(change, stateOf[i].take(change, arrival.fresh()));
+            } else {
+                stateOf[i].take((Hold) arrival.message());
+            }
+        }
+        var write = new TableWrite();
+        states.forEach(state -> state.conclude(name, route, write, runEffects));
+        table.write(shape, write);
+    }
+
+    private void lookUp(List<KeyState> states) {
+        Map<Row, Version> rows = table.rows(keys(states, KeyState::needsRow));
+        Map<Row, Version> deletions = table.deletions(keys(states, KeyState::needsDeletion));
+        Map<Row, List<Version>> holds = table.holds(keys(states, state -> true));
+        for (KeyState state : states) {
+            Row key = state.key();
+            state.found(rows.get(key), deletions.get(key), holds.getOrDefault(key, List.of()));
+        }
+    }
+
+    private static List<Row> keys(List<KeyState> states, Predicate<KeyState> wanted) {
+        return states.stream().filter(wanted).map(KeyState::key).toList();
+    }
+
+    private static Row keyOf(Arrival arrival) {
+        return arrival.message() instanceof Change change ? change.key() : ((Hold) arrival.message()).key();
+    }
+
+    /** A refused change leaves a hold, like one that validation withheld. */
+    private void refuse(TableSchema shape, List<Arrival> run, Refused refused) {
+        var holds = new ArrayList<Arrival>();
+        for (Arrival arrival : run) {
+            if (arrival.message() instanceof Change change) {
+                effects.refusal(refused.of(change));
+                effects.count(change, Outcome.REFUSED);
+                holds.add(new Arrival(
+                        change.withheld(), arrival.partition(), shape.version(), change.version(), arrival.fresh()));
+            } else {
+                holds.add(arrival);
+            }
+        }
+        write(shape, holds, effects);
+    }
+
+    /** The record names its row by a key that the table no longer has. The sync after the change of key brings the row. */
+    private void leaveBehind(Arrival arrival) {
+        if (arrival.message() instanceof Change change) {
+            effects.count(change, Outcome.SUPERSEDED);
+        }
+        if (arrival.message() instanceof Hold || arrival.version().revision() > 0) {
+            byte[] keyHash = route.keyHash(name, keyOf(arrival));
+            Version beyondRepair = arrival.version().withRevision(Integer.MAX_VALUE);
+            effects.receipt(new Receipt(route.target(), route.source(), name, keyHash, beyondRepair, true));
+        }
+    }
+}

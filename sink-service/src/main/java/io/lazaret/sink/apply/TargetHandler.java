@@ -1,0 +1,130 @@
+package io.lazaret.sink.apply;
+
+import io.lazaret.core.event.Message;
+import io.lazaret.core.wire.MessageReader;
+import io.lazaret.platform.kafka.TopicBatch;
+import io.lazaret.platform.kafka.TopicHandler;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds one target from one valid topic. The reader's thread decodes a batch while a second thread commits the one
+ * before it. A failure there ends the reading, which then resumes at the target's own offsets.
+ */
+public final class TargetHandler implements TopicHandler {
+    private static final Duration REPORT_EVERY = Duration.ofMillis(400);
+    private static final Duration PRUNE_EVERY = Duration.ofHours(1);
+    private static final Duration KEEP_DELETED_KEYS = Duration.ofDays(7);
+
+    private final Target target;
+    private final StoreRoute route;
+    private final int partitions;
+    private final Clock clock;
+    private final BatchApplier applier;
+    private final MessageReader reader = new MessageReader();
+    private final ExecutorService writer;
+
+    /** Absent until a batch has gone through. It guards the fields below, which the two threads use in turn. */
+    private @Nullable Future<?> writing;
+
+    private boolean unreported = true;
+    private Instant nextReport = Instant.MIN;
+    private Instant nextPrune = Instant.MIN;
+
+    public TargetHandler(Target target, StoreRoute route, int partitions, Clock clock) {
+        this.target = target;
+        this.route = route;
+        this.partitions = partitions;
+        this.clock = clock;
+        this.applier = new BatchApplier(route, target);
+        this.writer = Executors.newSingleThreadExecutor(
+                job -> new Thread(job, "sink.%s.%s.writer".formatted(route.target(), route.source())));
+    }
+
+    @Override
+    public <T> T withOffsets(OffsetWork<T> work) throws SQLException {
+        awaitWriter();
+        return target.withOffsets(work);
+    }
+
+    /** A target that has lost its offsets is not new, and must not pass for it. */
+    @Override
+    public boolean mayBeginLate() {
+        return !route.hasDelivered();
+    }
+
+    @Override
+    public void handle(TopicBatch batch) {
+        var messages = new ArrayList<Message>(batch.entries().size());
+        for (TopicBatch.Entry entry : batch.entries()) {
+            messages.add(reader.read(entry.value()));
+        }
+        boolean proven = writing != null;
+        awaitWriter();
+        writing = writer.submit(() -> {
+            boolean awaited = applier.apply(batch, messages);
+            unreported = true;
+            if (awaited || clock.instant().isAfter(nextReport)) {
+                report();
+            }
+            return null;
+        });
+        if (!proven) {
+            // Returning tells the status page that an outage is over.
+            awaitWriter();
+        }
+    }
+
+    @Override
+    public void idle() throws SQLException {
+        if (writing == null || writing.isDone()) {
+            awaitWriter();
+            if (unreported) {
+                report();
+            }
+        }
+    }
+
+    private void report() throws SQLException {
+        do {
+            target.report(partitions, report -> {
+                route.tell(report);
+                unreported = report.more();
+            });
+        } while (unreported);
+        Instant now = clock.instant();
+        nextReport = now.plus(REPORT_EVERY);
+        if (now.isAfter(nextPrune)) {
+            target.prune(partitions, now.minus(KEEP_DELETED_KEYS));
+            nextPrune = now.plus(PRUNE_EVERY);
+        }
+    }
+
+    private void awaitWriter() {
+        try {
+            if (writing != null) {
+                writing.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** A batch in hand is rolled back with its offsets, and read again. */
+    @Override
+    public void close() throws SQLException {
+        writer.shutdownNow();
+        target.close();
+    }
+}

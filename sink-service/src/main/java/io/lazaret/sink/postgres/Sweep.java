@@ -1,0 +1,100 @@
+package io.lazaret.sink.postgres;
+
+import io.lazaret.core.event.KeyRange;
+import io.lazaret.core.version.Version;
+import io.lazaret.platform.pg.Sql;
+import java.util.HexFormat;
+
+/** Removes what a TRUNCATE, a finished sync or a change of key has left behind in one table. */
+final class Sweep {
+    private final Session session;
+    private final Registration table;
+    private final String floor;
+
+    Sweep(Session session, Registration table, Version floor) {
+        this.session = session;
+        this.table = table;
+        this.floor = "'\\x" + HexFormat.of().formatHex(floor.toBytes()) + "'::bytea";
+    }
+
+    /** Leaves no row, hold or deletion, whatever its version. */
+    void everything() {
+        session.execute("delete from " + table.sqlName());
+        release("true");
+        session.execute("delete from lazaret.deleted_keys where table_number = " + table.number());
+    }
+
+    void truncate() {
+        session.execute("delete from %s where %s".formatted(table.sqlName(), isOld()));
+        release("version < " + floor);
+        raiseFloor();
+    }
+
+    void whole(KeyIndex index) {
+        session.execute(
+                "delete from %s _lz_row where %s and %s".formatted(table.sqlName(), isOld(), isUnspared(index.id())));
+        release("version < %s and %s".formatted(floor, isUnspared("h.key_id")));
+        raiseFloor();
+    }
+
+    /** The table's floor cannot speak for a part of it, so each swept key is remembered as deleted. */
+    void range(KeyIndex index, KeyRange range, String type) {
+        remember("delete from %s _lz_row where %s and %s and %s returning %s"
+                .formatted(
+                        table.sqlName(),
+                        within(Sql.name(range.column()), range, type),
+                        isOld(),
+                        isUnspared(index.id()),
+                        index.id()));
+        String released = "version < %s and %s and %s"
+                .formatted(
+                        floor,
+                        within("(key ->> %s)".formatted(Sql.literal(range.column())), range, type),
+                        isUnspared("h.key_id"));
+        remember("select distinct key_id from lazaret.held_keys h where table_number = %d and %s"
+                .formatted(table.number(), released));
+        release(released);
+    }
+
+    private static String within(String value, KeyRange range, String type) {
+        // The bounds are not cast to the column's modifier, which would cut or round them.
+        String base = ColumnTypes.unbounded(type);
+        boolean collated = base.equals("text") || base.equals("character varying") || base.equals("bpchar");
+        return "%s::%s%s between %s and %s"
+                .formatted(
+                        value,
+                        base,
+                        collated ? " collate \"C\"" : "",
+                        Sql.literal(range.from()),
+                        Sql.literal(range.to()));
+    }
+
+    /** A row that somebody added by hand has no version. */
+    private String isOld() {
+        return "(_lz_version < %s or _lz_version is null)".formatted(floor);
+    }
+
+    private String isUnspared(String keyId) {
+        return "not exists (select from lazaret.held_keys _lz_hold where _lz_hold.table_number = %d and _lz_hold.key_id = %s and _lz_hold.version >= %s offset 0)"
+                .formatted(table.number(), keyId, floor);
+    }
+
+    private void remember(String keyIds) {
+        session.execute("""
+                with swept (key_id) as (%s)
+                insert into lazaret.deleted_keys as d (table_number, key_id, version) select %d, key_id, %s from swept where key_id is not null
+                on conflict (table_number, key_id) do update set version = greatest(d.version, excluded.version), deleted_at = now()""".formatted(keyIds, table.number(), floor));
+    }
+
+    private void release(String condition) {
+        session.execute("""
+                with released as (delete from lazaret.held_keys h where table_number = %1$d and %2$s returning key_hash)
+                insert into lazaret.receipts
+                select source, table_id, key_hash, %3$s, true from released, lazaret.tables where number = %1$d""".formatted(table.number(), condition, floor));
+    }
+
+    private void raiseFloor() {
+        session.execute("update lazaret.tables set floor = greatest(floor, %s) where number = %d"
+                .formatted(floor, table.number()));
+    }
+}
