@@ -26,17 +26,18 @@ create table source_wal (
 
 -- Every table that a source's globs match.
 create table source_table (
-    source      text    not null,
-    table_id    text    not null,
-    oid         bigint  not null,
-    refusal     text,
-    target_name text unique,
-    left_out    text[]  not null default '{}',
+    source         text    not null,
+    table_id       text    not null,
+    oid            bigint  not null,
+    refusal        text,
+    target_name    text    unique,
+    schema_version int     not null default 0,
+    left_out       text[]  not null default '{}',
     -- What the catalog said when it was last looked at. Some differences call for a sync.
-    facts       text[]  not null default '{}',
+    facts          text[]  not null default '{}',
     -- Whether the sync that those facts called for has reached every target.
-    complete    boolean not null default false,
-    retired     boolean not null default false,
+    complete       boolean not null default false,
+    retired        boolean not null default false,
     primary key (source, table_id)
 );
 

@@ -2,9 +2,14 @@ package io.lazaret.standalone;
 
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
+import io.lazaret.standalone.cli.CheckCommand;
 import io.lazaret.standalone.cli.DemoCommand;
+import io.lazaret.standalone.cli.InitCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RunCommand;
+import io.lazaret.standalone.cli.SourceCommand;
+import io.lazaret.standalone.cli.StatusCommand;
+import io.lazaret.standalone.cli.SyncCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -23,7 +28,12 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             ReplayCommand.class,
+            InitCommand.class,
+            CheckCommand.class,
             RunCommand.class,
+            StatusCommand.class,
+            SourceCommand.class,
+            SyncCommand.class,
         })
 public final class Lazaret {
     private static final int FAILED = 1;

@@ -14,13 +14,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Looks at the sources and targets of a configuration before a run. It changes nothing. */
 public final class Preflight {
-    private static final Logger log = LoggerFactory.getLogger(Preflight.class);
 
     private interface Inspection {
         List<Finding> of(Connection connection) throws SQLException;
@@ -34,19 +30,23 @@ public final class Preflight {
     }
 
     /** Throws what waiting would not mend. A database that is merely down is tried again once the run has begun. */
-    public void requireStartable() {
-        List<Finding> findings = properties.sources().keySet().parallelStream()
+    public void requireSources() {
+        refuseBlockers(properties.sources().keySet().parallelStream()
                 .flatMap(source -> inspect(
                         "source " + source,
                         properties.source(source).database(),
                         Finding.Severity.NOTE,
                         connection -> ServerCheck.blockers(properties, source, connection))
                         .stream())
-                .toList();
-        findings.stream().filter(finding -> !finding.blocks()).forEach(finding -> log.warn("{}", finding.text()));
-        refuse(Stream.concat(findings.stream(), targets(Finding.Severity.NOTE).stream())
-                .filter(Finding::blocks)
                 .toList());
+    }
+
+    public void requireTargets() {
+        refuseBlockers(targets(Finding.Severity.NOTE));
+    }
+
+    private static void refuseBlockers(List<Finding> findings) {
+        refuse(findings.stream().filter(Finding::blocks).toList());
     }
 
     /** Everything that would stop or surprise a run. */

@@ -1,6 +1,5 @@
 package io.lazaret.capture.source;
 
-import io.lazaret.capture.catalog.Publication;
 import io.lazaret.capture.catalog.Types;
 import io.lazaret.capture.check.ServerCheck;
 import io.lazaret.capture.context.Capture;
@@ -12,14 +11,11 @@ import io.lazaret.capture.stream.Visibility;
 import io.lazaret.capture.sync.Syncing;
 import io.lazaret.core.version.Lsn;
 import io.lazaret.platform.crypto.KeyedHash;
-import io.lazaret.platform.pg.Slot;
 import io.lazaret.platform.work.Worker;
-import io.lazaret.store.audit.Audit;
 import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.source.Position;
 import io.lazaret.store.source.SourceState;
 import io.lazaret.store.source.SourceStates;
-import io.lazaret.store.source.SourceTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -91,7 +87,7 @@ final class SourceSession {
             }
         }
         if (drained) {
-            retire();
+            Retirement.finish(source, capture.properties(), stores);
         }
     }
 
@@ -132,25 +128,5 @@ final class SourceSession {
         return lastFloor != null
                 && lastFloor.isDone()
                 && stream.releasableLsn() > lastFloor.join().version().position();
-    }
-
-    private void retire() throws SQLException {
-        new Slot(connection, capture.properties().slotOf(source)).drop();
-        if (capture.settings().publication() == null) {
-            Publication.drop(connection, capture.properties().publicationOf(source));
-        }
-        stores.transaction().executeWithoutResult(status -> {
-            stores.states().move(source, SourceState.Phase.RETIRING, SourceState.Phase.RETIRED);
-            for (SourceTable table : stores.tables().of(source)) {
-                stores.syncs().cancelTable(source, table.name());
-                stores.tables().forget(source, table.name());
-            }
-            stores.audit()
-                    .record(
-                            Audit.SYSTEM,
-                            "SOURCE_RETIRED",
-                            "source:" + source,
-                            "It has drained, and its slot is dropped.");
-        });
     }
 }

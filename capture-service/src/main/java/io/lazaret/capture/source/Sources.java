@@ -93,11 +93,13 @@ final class Sources implements SmartLifecycle {
     }
 
     private void capture(Worker worker, String source) throws Exception {
-        boolean resting = stores.obstacles().has(source, SourceStates.COMPONENT, Obstacle.Kind.HALT)
-                || stores.states()
-                        .of(source)
-                        .filter(state -> state.phase() == SourceState.Phase.RETIRED)
-                        .isPresent();
+        boolean halted = stores.obstacles().has(source, SourceStates.COMPONENT, Obstacle.Kind.HALT);
+        SourceState.Phase phase =
+                stores.states().of(source).map(SourceState::phase).orElse(SourceState.Phase.OPENING);
+        if (halted && phase == SourceState.Phase.RETIRING) {
+            Retirement.finish(source, properties, stores);
+        }
+        boolean resting = halted || phase == SourceState.Phase.RETIRED;
         Optional<Lease> lease = resting ? Optional.empty() : stores.leases().acquire(SourceStates.leaseOf(source));
         if (lease.isEmpty()) {
             worker.sleep(RECHECK);
@@ -120,6 +122,7 @@ final class Sources implements SmartLifecycle {
     }
 
     private void connect(Worker worker, String source, Lease lease) throws Exception {
+        stores.states().move(source, SourceState.Phase.STREAMING, SourceState.Phase.OPENING);
         // Before the slot is made: while Kafka is away, a slot would only pile up WAL.
         Topic topic = topics.raw(source);
         readers.awaitReading(worker, source);

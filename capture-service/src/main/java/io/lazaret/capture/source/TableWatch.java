@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * alone would not keep the targets right.
  */
 final class TableWatch {
-    private static final String REFUSED_ALERT = "TABLES_REFUSED";
+    static final String REFUSED_ALERT = "TABLES_REFUSED";
 
     private final Capture capture;
     private final CaptureStores stores;
@@ -83,11 +83,9 @@ final class TableWatch {
         captured = wanted.stream()
                 .filter(table -> aligned.entryOf(table.catalog()).isPresent())
                 .collect(Collectors.toMap(Choice::name, table -> table));
-        stores.transaction().executeWithoutResult(status -> {
-            forgetVanished(known, choices);
-            refuse(known, refusals);
-            accept(known, wanted, aligned);
-        });
+        forgetVanished(known, choices);
+        refuse(known, refusals);
+        accept(known, wanted, aligned);
     }
 
     private Publication publication(Connection connection) throws SQLException {
@@ -175,22 +173,32 @@ final class TableWatch {
                 continue;
             }
             Optional<String> reason = TableFacts.reasonToSync(before == null ? Set.of() : before.facts(), facts);
-            stores.tables()
-                    .accept(
-                            source,
-                            new SourceTable(
-                                    name, table.catalog().oid(), null, table.leftOut(), facts, reason.isEmpty(), false),
-                            targetName);
-            stores.alerts().clear(source, "TABLE_GONE:" + name);
-            reason.ifPresent(why -> stores.syncs()
-                    .add(
-                            stores.syncs()
-                                    .unsentJobOf(source, name)
-                                    .orElseGet(() -> jobs.computeIfAbsent(
-                                            why, text -> stores.jobs().open(source, Audit.SYSTEM, text))),
-                            source,
-                            name,
-                            null));
+            int version = table.register(stores.schemas(), source, name).version();
+            stores.transaction().executeWithoutResult(status -> {
+                stores.tables()
+                        .accept(
+                                source,
+                                new SourceTable(
+                                        name,
+                                        table.catalog().oid(),
+                                        null,
+                                        version,
+                                        table.leftOut(),
+                                        facts,
+                                        reason.isEmpty(),
+                                        false),
+                                targetName);
+                stores.alerts().clear(source, "TABLE_GONE:" + name);
+                reason.ifPresent(why -> stores.syncs()
+                        .add(
+                                stores.syncs()
+                                        .unsentJobOf(source, name)
+                                        .orElseGet(() -> jobs.computeIfAbsent(
+                                                why, text -> stores.jobs().open(source, Audit.SYSTEM, text))),
+                                source,
+                                name,
+                                null));
+            });
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.lazaret.standalone.run;
 
+import io.lazaret.capture.check.Preflight;
 import io.lazaret.control.security.Accounts;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
@@ -37,6 +38,13 @@ final class StartupChecks {
             ContractFolder.read(properties.contracts());
         }
         requireFreePort(config);
+        var preflight = new Preflight(properties);
+        if (services.contains(Service.CAPTURE)) {
+            preflight.requireSources();
+        }
+        if (services.contains(Service.SINK)) {
+            preflight.requireTargets();
+        }
         config.find(ConfigFile.KAFKA, String[].class).ifPresent(StartupChecks::requireKafka);
         boolean hasStore = config.namesStore()
                 ? holdsTables(storeOf(config))

@@ -43,6 +43,13 @@ public class Leases {
         }
     }
 
+    public boolean isHeld(String name) {
+        return jdbc.sql("select exists (select from lease where name = ? and expires_at > now())")
+                .param(name)
+                .query(Boolean.class)
+                .single();
+    }
+
     public void release(Lease lease) {
         jdbc.sql("update lease set expires_at = now() where name = ? and token = ?")
                 .params(lease.name(), lease.token())

@@ -7,7 +7,7 @@ public record SourceState(
         String source, String slot, Phase phase, @Nullable Position position) {
 
     public enum Phase {
-        /** The slot is being made, or the tables have not been looked at since. */
+        /** Capture is connecting, and has not looked at the tables yet. */
         OPENING,
         STREAMING,
         /** Draining, before its slot and publication are dropped. */

@@ -16,6 +16,7 @@ public record SourceTable(
         TableName name,
         long oid,
         @Nullable String refusal,
+        int schemaVersion,
         List<String> leftOut,
         Set<String> facts,
         boolean complete,

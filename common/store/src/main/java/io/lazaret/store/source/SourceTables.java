@@ -25,6 +25,7 @@ public class SourceTables {
                         TableName.parse(row.getString("table_id")),
                         row.getLong("oid"),
                         row.getString("refusal"),
+                        row.getInt("schema_version"),
                         Sql.texts(row, "left_out"),
                         Set.copyOf(Sql.texts(row, "facts")),
                         row.getBoolean("complete"),
@@ -44,13 +45,14 @@ public class SourceTables {
     /** A table given as complete stays as it was in that, and keeps any distrust that has come up meanwhile. */
     public void accept(String source, SourceTable table, TableName targetName) {
         jdbc.sql("""
-                        insert into source_table as t (source, table_id, oid, target_name, left_out, facts, complete)
-                        values (?, ?, ?, ?, ?, ?, ?)
+                        insert into source_table as t (source, table_id, oid, target_name, schema_version, left_out, facts, complete)
+                        values (?, ?, ?, ?, ?, ?, ?, ?)
                         on conflict (source, table_id) do update
-                        set oid = excluded.oid, refusal = null, target_name = excluded.target_name, left_out = excluded.left_out,
+                        set oid = excluded.oid, refusal = null, target_name = excluded.target_name,
+                            schema_version = excluded.schema_version, left_out = excluded.left_out,
                             facts = case when excluded.complete and t.facts = '{}' then t.facts else excluded.facts end,
                             complete = t.complete and excluded.complete""")
-                .params(source, table.name().id(), table.oid(), targetName.id())
+                .params(source, table.name().id(), table.oid(), targetName.id(), table.schemaVersion())
                 .param(table.leftOut().toArray(String[]::new))
                 .param(table.facts().toArray(String[]::new))
                 .param(table.complete())
