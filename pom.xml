@@ -46,6 +46,7 @@
     <commons-csv.version>1.14.1</commons-csv.version>
     <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
     <htmx.version>2.0.7</htmx.version>
+    <java-diff-utils.version>4.12</java-diff-utils.version>
     <pico.version>2.1.1</pico.version>
     <picocli.version>4.7.7</picocli.version>
     <playwright.version>1.64.0</playwright.version>

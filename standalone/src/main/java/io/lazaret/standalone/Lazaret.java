@@ -10,6 +10,8 @@ import io.lazaret.standalone.cli.RunCommand;
 import io.lazaret.standalone.cli.SourceCommand;
 import io.lazaret.standalone.cli.StatusCommand;
 import io.lazaret.standalone.cli.SyncCommand;
+import io.lazaret.standalone.cli.GateCommand;
+import io.lazaret.standalone.cli.contract.ContractCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -34,6 +36,8 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             SourceCommand.class,
             SyncCommand.class,
+            ContractCommand.class,
+            GateCommand.class,
         })
 public final class Lazaret {
     private static final int FAILED = 1;

@@ -78,10 +78,19 @@ public final class Yaml {
     }
 
     public boolean isScalar() {
-        return node instanceof ScalarNode;
+        return node instanceof ScalarNode && !isNull();
+    }
+
+    public boolean isList() {
+        return node instanceof SequenceNode;
     }
 
     public String text() {
+        // Left alone, "! has(a)" would quietly become "has(a)".
+        Mark start = node.getStartMark();
+        if (start.getPointer() < start.getBuffer().length && start.getBuffer()[start.getPointer()] == '!') {
+            throw error("YAML takes a leading ! for a tag. Put the value of " + key + " in quotes.");
+        }
         if (!(node instanceof ScalarNode scalar) || isNull()) {
             throw error(key + " needs a single value. Put it in quotes if it begins with [ or {.");
         }
@@ -151,8 +160,9 @@ public final class Yaml {
         return entries().stream().filter(entry -> entry.key.equals(name)).findFirst();
     }
 
+    /** A key with no value counts as absent. */
     public Optional<String> text(String name) {
-        return get(name).map(Yaml::text);
+        return get(name).filter(entry -> !entry.isNull()).map(Yaml::text);
     }
 
     public boolean flag(String name) {

@@ -3,6 +3,8 @@ package io.lazaret.core.expression;
 import io.lazaret.core.value.BadValue;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What one evaluation sees, and how much work it has left. */
@@ -45,6 +47,20 @@ final class Frame {
         if (steps > MOST_STEPS) {
             throw new BadValue("takes more than " + MOST_STEPS + " steps");
         }
+    }
+
+    /** A list can hold one value many times over, so it is paid for as if each were a copy. */
+    @Nullable
+    Object spendOn(@Nullable Object value) {
+        spend(1);
+        if (value instanceof String text) {
+            spendOnText(text.length());
+        } else if (value instanceof List<?> items) {
+            items.forEach(this::spendOn);
+        } else if (value instanceof Map<?, ?> members) {
+            members.values().forEach(this::spendOn);
+        }
+        return value;
     }
 
     void spendOnText(long characters) {

@@ -62,7 +62,7 @@ final class Loops {
     private List<@Nullable Object> map(Frame frame) {
         List<@Nullable Object> results = new ArrayList<>();
         for (Object item : items(frame)) {
-            results.add(valueFor(item, frame));
+            results.add(frame.spendOn(valueFor(item, frame)));
         }
         return results;
     }

@@ -3,6 +3,7 @@ package io.lazaret.core.rules;
 import io.lazaret.core.contract.Action;
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.contract.Field;
+import io.lazaret.core.contract.FieldType;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.value.BadValue;
@@ -53,9 +54,17 @@ final class RowJudge {
 
     private static Input input(Contract contract, TableSchema schema, int position) {
         String name = schema.columns().get(position).name();
+        boolean onlyPresence =
+                contract.rules().stream().noneMatch(rule -> rule.variables().contains(name))
+                        && contract.field(name)
+                                .filter(field -> field.type() == FieldType.ANY
+                                        && field.checks().isEmpty())
+                                .isPresent();
         return new Input(
                 position,
-                ColumnReader.of(schema.columns().get(position).type(), contract.timezone()),
+                onlyPresence
+                        ? text -> text
+                        : ColumnReader.of(schema.columns().get(position).type(), contract.timezone()),
                 contract.field(name)
                         .filter(Field::isChecked)
                         .map(field -> new FieldJudge(field, new Typer(contract)))

@@ -87,7 +87,7 @@ final class Typer {
         return Numbers.parse(cell);
     }
 
-    /** ISO 8601 is read beside the named pattern, since a repair writes that. */
+    /** A repair writes ISO 8601, so that is read too, unless the pattern puts the day where ISO has the month. */
     private Object time(
             String cell,
             @Nullable TimePattern pattern,
@@ -99,7 +99,7 @@ final class Typer {
         } catch (BadValue e) {
             boolean looksIso = cell.length() > 4 && cell.indexOf('-') == 4;
             if (pattern != null) {
-                if (looksIso && !pattern.toString().startsWith("yyyy-")) {
+                if (looksIso && !pattern.toString().matches("[yu]+-d.*")) {
                     return iso.apply(cell);
                 }
                 throw new BadValue(e.why() + " " + pattern);

@@ -17,7 +17,7 @@ public interface ColumnReader {
         return switch (baseName(type)) {
             case "smallint", "integer", "bigint", "oid" -> Numbers::parse;
             case "numeric", "real", "double precision" -> orNonFinite(Numbers::parse);
-            case "boolean" -> text -> text.equals("t");
+            case "boolean" -> Booleans::parse;
             case "date" -> orNonFinite(Times::postgresDate);
             case "timestamp with time zone", "timestamp without time zone" ->
                 orNonFinite(text -> Times.postgresTimestamp(text, zone));
