@@ -6,6 +6,7 @@ import io.lazaret.standalone.cli.CheckCommand;
 import io.lazaret.standalone.cli.DemoCommand;
 import io.lazaret.standalone.cli.GateCommand;
 import io.lazaret.standalone.cli.InitCommand;
+import io.lazaret.standalone.cli.IngestCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import io.lazaret.standalone.cli.SourceCommand;
@@ -38,6 +39,7 @@ import picocli.CommandLine.ScopeType;
             SyncCommand.class,
             ContractCommand.class,
             GateCommand.class,
+            IngestCommand.class,
         })
 public final class Lazaret {
     private static final int FAILED = 1;

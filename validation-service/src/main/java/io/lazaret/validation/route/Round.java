@@ -20,7 +20,6 @@ import io.lazaret.store.count.Outcome;
 import io.lazaret.store.count.Tally;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
-import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.quarantine.Admission;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -179,13 +178,10 @@ final class Round {
         services.progress().advance(source, redeliveries.highestVersions(), barriers);
         redeliveries.lastLines().forEach((batch, line) -> services.progress().judgedThrough(source, batch, line));
         if (failure != null) {
-            String cause =
-                    "A record of %s failed with %s, which stops the flow. It is in quarantine, and later records wait in Kafka. Look at it, then release the pause."
-                            .formatted(
-                                    failure.scope().table(),
-                                    String.join(", ", failure.verdict().codes()));
-            services.obstacles().put(source, "gate", Obstacle.Kind.PAUSE, cause);
-            services.alerts().raise(source, "RULE_FAILED", cause);
+            List<String> codes = failure.verdict().codes();
+            String cause = "a record of %s failed with %s, and is in quarantine"
+                    .formatted(failure.scope().table(), String.join(", ", codes));
+            services.trips().pause(source, codes.contains("BAD_SIGNATURE") ? "signature" : "fail", cause);
         }
     }
 }

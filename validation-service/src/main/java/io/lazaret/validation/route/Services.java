@@ -1,8 +1,8 @@
 package io.lazaret.validation.route;
 
-import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.count.Counts;
+import io.lazaret.store.gate.Trips;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.obstacle.Obstacles;
 import io.lazaret.store.position.StoreOffsets;
@@ -22,5 +22,5 @@ record Services(
         Quarantine quarantine,
         Counts counts,
         Obstacles obstacles,
-        Alerts alerts,
+        Trips trips,
         Clock clock) {}

@@ -1,6 +1,10 @@
 package io.lazaret.core.intake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lazaret.core.contract.Action;
+import io.lazaret.core.contract.Contract;
+import io.lazaret.core.event.CsvLayout;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.rules.RuleChain;
@@ -24,7 +28,7 @@ public final class RawEvents {
         if (event.fault() == RawEvent.Fault.BAD_SIGNATURE) {
             return BAD_SIGNATURE;
         }
-        Parsed parsed = EventParser.parse(event);
+        Parsed parsed = parse(chain.contract(), event);
         if (parsed instanceof Parsed.Malformed malformed) {
             return Verdict.Rejected.of(Stage.PARSE, new Violation(malformed.code(), "", malformed.why()));
         }
@@ -32,6 +36,18 @@ public final class RawEvents {
                 ((Parsed.Document) parsed).fields(),
                 typingOf(event),
                 event.provenance().receivedAt());
+    }
+
+    /** A CSV record that is not UTF-8 is read as the contract now says, so that setting its encoding lets a retry pass. */
+    public static Parsed parse(Contract contract, RawEvent event) {
+        CsvLayout csv = event.csv();
+        if (csv == null || !csv.charset().equals(UTF_8) || com.google.common.base.Utf8.isWellFormed(event.bytes())) {
+            return EventParser.parse(event);
+        }
+        var stated = new CsvLayout(
+                csv.header(), csv.delimiter(), contract.fileShape().csv().encoding());
+        return EventParser.parse(
+                new RawEvent(event.source(), event.provenance(), stated, event.bytes(), event.fault()));
     }
 
     /** How the values in a message's document are to be read. */

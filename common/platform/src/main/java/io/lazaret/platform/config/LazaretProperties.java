@@ -80,6 +80,11 @@ public record LazaretProperties(
         return Objects.requireNonNullElse(source(source).publication(), name + "_" + source);
     }
 
+    /** A stream needs no entry to take files. */
+    public StreamProperties streamOf(String stream) {
+        return streams.getOrDefault(stream, new StreamProperties(null, List.of()));
+    }
+
     /** The targets that receive a table, or a stream's events. */
     public Set<String> targetsOf(String source, TableName table) {
         SourceProperties settings = sources.get(source);

@@ -8,7 +8,7 @@ public final class GapException extends LazaretException {
         super(
                 Kind.CONFLICT,
                 "TOPIC_GAP",
-                "Reading of %s has stopped, because %s. Nothing was skipped. A full sync of the source closes the gap."
+                "Reading of %s has stopped, because %s. Nothing was skipped. A full sync of a source closes the gap; for a stream, an operator must accept it."
                         .formatted(topic.name(), why));
     }
 }

@@ -92,12 +92,19 @@ public class Batches {
                 .list();
     }
 
-    /** The oldest file of each stream that is not yet wholly in the raw topic. */
-    public List<Batch> waiting() {
-        return jdbc.sql(
-                        "select distinct on (stream) * from intake_batch where status = 'ACCEPTED' order by stream, position")
-                .query(Batches::read)
+    /** The streams with a file that is not yet wholly in the raw topic. */
+    public List<String> streamsWaiting() {
+        return jdbc.sql("select distinct stream from intake_batch where status = 'ACCEPTED'")
+                .query((row, number) -> row.getString(1))
                 .list();
+    }
+
+    /** The oldest such file. */
+    public Optional<Batch> nextWaiting(String stream) {
+        return jdbc.sql("select * from intake_batch where stream = ? and status = 'ACCEPTED' order by position limit 1")
+                .param(stream)
+                .query(Batches::read)
+                .optional();
     }
 
     /** The last line that Kafka has acknowledged, or -1. */

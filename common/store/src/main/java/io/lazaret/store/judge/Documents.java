@@ -1,9 +1,10 @@
 package io.lazaret.store.judge;
 
+import io.lazaret.core.contract.Contract;
 import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.event.Row;
-import io.lazaret.core.intake.EventParser;
 import io.lazaret.core.intake.Parsed;
+import io.lazaret.core.intake.RawEvents;
 import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableSchema;
 import java.util.List;
@@ -34,8 +35,8 @@ final class Documents {
     }
 
     /** A message with a bad signature has one too, so that people can see what was sent. */
-    static Optional<ObjectNode> ofRaw(RawEvent event) {
-        return EventParser.parse(event) instanceof Parsed.Document document
+    static Optional<ObjectNode> ofRaw(RawEvent event, Contract contract) {
+        return RawEvents.parse(contract, event) instanceof Parsed.Document document
                 ? Optional.of(document.fields())
                 : Optional.empty();
     }

@@ -92,7 +92,13 @@ public final class Judge {
             return Optional.of(
                     Documents.ofFact(event.row(), schemas.get(event.source(), event.table(), event.schemaVersion())));
         }
-        return Documents.ofRaw((RawEvent) message);
+        return Documents.ofRaw(
+                (RawEvent) message,
+                contracts
+                        .current()
+                        .forStream(message.source())
+                        .orElse(RuleChain.NONE)
+                        .contract());
     }
 
     /** The verdict on a message as it is. It stores nothing, so it suits rules that are only being tried. */
