@@ -54,7 +54,6 @@
     <springdoc.version>3.2.0</springdoc.version>
     <tink.version>1.24.0</tink.version>
     <xz.version>1.12</xz.version>
-    <zjsonpatch.version>8.0.0</zjsonpatch.version>
 
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>

@@ -26,6 +26,8 @@ spring:
     minimum-idle: 2
     maximum-pool-size: 20
     connection-timeout: 10000
+    # A plan that was cached while the quarantine was empty would scan all of it in a flood.
+    connection-init-sql: set plan_cache_mode = force_custom_plan; set jit = off
     data-source-properties:
       "[ApplicationName]": lazaret
       # The server's detail line quotes the row.

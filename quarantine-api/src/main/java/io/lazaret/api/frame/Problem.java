@@ -52,6 +52,13 @@ record Problem(String type, String title, int status, String code, String detail
                     "The parameter '%s' must be %s."
                             .formatted(mismatch.getPropertyName(), describe(mismatch.getRequiredType())));
         }
+        if (failure instanceof org.springframework.validation.BindException bind && bind.getFieldError() != null) {
+            return of(
+                    HttpStatus.BAD_REQUEST,
+                    "BAD_PARAMETER",
+                    "The parameter '%s' has a value that does not fit it."
+                            .formatted(bind.getFieldError().getField()));
+        }
         if (failure instanceof ErrorResponse standard) {
             HttpStatus status = HttpStatus.valueOf(standard.getStatusCode().value());
             String detail = status == HttpStatus.NOT_FOUND

@@ -14,7 +14,15 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         showDefaultValues = true,
-        subcommands = {Backlog.class, Sync.class, Transaction.class, Gentle.class, Events.class, LargeFile.class})
+        subcommands = {
+            Backlog.class,
+            Sync.class,
+            Transaction.class,
+            Gentle.class,
+            Events.class,
+            LargeFile.class,
+            RepairDesk.class
+        })
 public final class Bench {
     private Bench() {}
 

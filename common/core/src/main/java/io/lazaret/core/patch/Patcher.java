@@ -91,7 +91,7 @@ public final class Patcher {
             if (held == null) {
                 throw misfit("It has no payload that can be read, so it needs a replacement.");
             }
-            return held;
+            return held.deepCopy();
         }
         ObjectNode document = replacement.deepCopy();
         if (table != null && held != null) {
@@ -102,7 +102,7 @@ public final class Patcher {
 
     private JsonNode apply(Step step, JsonNode document, @Nullable JsonNode value) {
         String from = step.from();
-        boolean mustExist = step.op() == Step.Op.REMOVE || step.op() == Step.Op.REPLACE || step.op() == Step.Op.TEST;
+        boolean mustExist = step.needsItsPath();
         boolean inView =
                 (from == null || secrecy.shows(document, from)) && (!mustExist || secrecy.shows(document, step.path()));
         return (inView ? step.applyTo(document, value) : Optional.<JsonNode>empty())

@@ -2,19 +2,21 @@ package io.lazaret.core.patch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fabric8.zjsonpatch.JsonPatch;
 import io.lazaret.core.expression.Expression;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One operation of a patch. It has the parts that its kind needs, and no others. */
+/**
+ * One operation of a patch. It has the parts that its kind needs, and no others. It is applied here and not by a
+ * library, so that the place it writes is surely the one that was checked against the masks.
+ */
 public record Step(
         Op op,
         String path,
@@ -81,22 +83,69 @@ public record Step(
         };
     }
 
-    /** Gives a changed copy, or nothing if the operation does not apply. The library's complaint would quote values. */
+    /** Changes the document, and gives its root. It gives nothing if the operation does not apply. */
     Optional<JsonNode> applyTo(JsonNode document, @Nullable JsonNode newValue) {
-        Op standard = op != Op.SET && op != Op.COMPUTE ? op : document.at(path).isMissingNode() ? Op.ADD : Op.REPLACE;
-        ArrayNode patch = JsonNodeFactory.instance.arrayNode();
-        ObjectNode operation = patch.addObject().put("op", standard.keyword()).put("path", path);
-        if (from != null) {
-            operation.put("from", from);
-        }
-        if (newValue != null) {
-            operation.set("value", newValue.deepCopy());
-        }
-        try {
-            return Optional.ofNullable(JsonPatch.apply(patch, document));
-        } catch (RuntimeException e) {
+        JsonNode current = document.at(path);
+        JsonNode given = from != null ? document.at(from) : newValue != null ? newValue : current;
+        if (given.isMissingNode() || (current.isMissingNode() && needsItsPath())) {
             return Optional.empty();
         }
+        return switch (op) {
+            case TEST -> Optional.of(document).filter(unused -> current.equals(Step::compareScalars, given));
+            case REMOVE -> remove(document, path);
+            case ADD, COPY -> put(document, given.deepCopy(), true);
+            case REPLACE, SET, COMPUTE -> put(document, given.deepCopy(), current.isMissingNode());
+            case MOVE ->
+                Documents.isWithin(path, requireNonNull(from))
+                        ? Optional.of(document).filter(unused -> path.equals(from))
+                        : remove(document, from).flatMap(rest -> put(rest, given, true));
+        };
+    }
+
+    boolean needsItsPath() {
+        return op == Op.REMOVE || op == Op.REPLACE || op == Op.TEST;
+    }
+
+    private Optional<JsonNode> put(JsonNode document, JsonNode newValue, boolean insert) {
+        if (path.isEmpty()) {
+            return Optional.of(newValue);
+        }
+        JsonPointer pointer = JsonPointer.compile(path);
+        JsonNode parent = document.at(pointer.head());
+        String name = pointer.last().getMatchingProperty();
+        int index = name.equals("-") ? parent.size() : pointer.last().getMatchingIndex();
+        if (parent instanceof ObjectNode object) {
+            object.set(name, newValue);
+        } else if (!(parent instanceof ArrayNode array) || index < 0 || index > parent.size()) {
+            return Optional.empty();
+        } else if (insert) {
+            array.insert(index, newValue);
+        } else {
+            array.set(index, newValue);
+        }
+        return Optional.of(document);
+    }
+
+    private static Optional<JsonNode> remove(JsonNode document, String existing) {
+        if (existing.isEmpty()) {
+            return Optional.empty();
+        }
+        JsonPointer pointer = JsonPointer.compile(existing);
+        JsonNode parent = document.at(pointer.head());
+        if (parent instanceof ArrayNode array) {
+            array.remove(pointer.last().getMatchingIndex());
+        } else {
+            ((ObjectNode) parent).remove(pointer.last().getMatchingProperty());
+        }
+        return Optional.of(document);
+    }
+
+    /** Numbers are equal by their value, however they are written. */
+    private static int compareScalars(JsonNode one, JsonNode other) {
+        if (one.isNumber() && other.isNumber()) {
+            return one.decimalValue().compareTo(other.decimalValue());
+        }
+        return one.equals(other) ? 0 : 1;
     }
 
     @Override
