@@ -204,6 +204,20 @@
       </properties>
     </profile>
 
+    <!-- The oldest and the newest PostgreSQL that Lazaret supports, as every server of the tests. -->
+    <profile>
+      <id>postgresql-14</id>
+      <properties>
+        <embedded-postgresql.version>14.25.0</embedded-postgresql.version>
+      </properties>
+    </profile>
+    <profile>
+      <id>postgresql-18</id>
+      <properties>
+        <embedded-postgresql.version>18.7.0</embedded-postgresql.version>
+      </properties>
+    </profile>
+
     <!-- On unless -Dquick is given, as the launcher does when it only needs something to run. -->
     <profile>
       <id>checks</id>

@@ -10,10 +10,25 @@
   <description>Kafka Connect with Debezium's PostgreSQL source and JDBC sink</description>
 
   <properties>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- The Kafka that this Debezium is built for. -->
+    <kafka.version>4.3.0</kafka.version>
     <debezium.version>3.6.0.Final</debezium.version>
     <hibernate.version>7.2.19.Final</hibernate.version>
   </properties>
+
+  <repositories>
+    <!-- Switches off the repository that Debezium's POM adds. Maven Central has everything. -->
+    <repository>
+      <id>confluent</id>
+      <url>https://packages.confluent.io/maven/</url>
+      <releases>
+        <enabled>false</enabled>
+      </releases>
+      <snapshots>
+        <enabled>false</enabled>
+      </snapshots>
+    </repository>
+  </repositories>
 
   <dependencies>
     <dependency>
@@ -30,6 +45,16 @@
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-jdbc</artifactId>
       <version>${debezium.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.hibernate</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.hibernate.orm</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.hibernate.orm</groupId>
@@ -40,6 +65,11 @@
       <groupId>org.hibernate.orm</groupId>
       <artifactId>hibernate-agroal</artifactId>
       <version>${hibernate.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.36</version>
     </dependency>
   </dependencies>
 </project>

@@ -16,7 +16,9 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
+import org.postgresql.PGProperty;
 import org.springframework.util.FileSystemUtils;
 
 /** A PostgreSQL server in a folder: on loopback, with page checksums, and behind a password made for it. */
@@ -94,7 +96,10 @@ public final class EmbeddedPostgres implements AutoCloseable {
             return false;
         }
         port = Integer.parseInt(lines.get(3).strip());
-        try (Connection connection = database("postgres").connect();
+        var wary = new Properties();
+        PGProperty.REQUIRE_AUTH.set(wary, "scram-sha-256");
+        PGProperty.LOGIN_TIMEOUT.set(wary, 10);
+        try (Connection connection = database("postgres").connect(wary);
                 Statement statement = connection.createStatement();
                 ResultSet directory = statement.executeQuery("show data_directory")) {
             return directory.next() && Files.isSameFile(Path.of(directory.getString(1)), data);

@@ -30,7 +30,11 @@ final class KafkaConnect implements AutoCloseable {
         rig.shop.sql("create publication connect for table orders");
         command = Child.with(
                 Child.java(
-                        classPath(), "org.apache.kafka.connect.cli.ConnectStandalone", "-Xmx1g", "-XX:+UseParallelGC"),
+                        classPath(),
+                        "org.apache.kafka.connect.cli.ConnectStandalone",
+                        "-Xmx1g",
+                        "-XX:+UseParallelGC",
+                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"),
                 file("worker", workerSettings()),
                 file("sink", sinkSettings()),
                 file("source", sourceSettings(rig.shop)));

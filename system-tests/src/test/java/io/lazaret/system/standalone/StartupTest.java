@@ -12,6 +12,7 @@ import io.lazaret.standalone.run.Service;
 import io.lazaret.system.kit.CliResult;
 import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestLazaret;
+import io.lazaret.system.kit.TestPostgres;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -105,6 +106,19 @@ class StartupTest {
                 .contains("Kafka does not answer at " + nowhere);
         assertThat(refusal(onAFreePort("spring.datasource.url: jdbc:postgresql://%s/store".formatted(nowhere)), 3))
                 .contains("The store at", nowhere, "spring.datasource");
+    }
+
+    @Test
+    void aWrongPasswordStopsTheStart() {
+        String shop = "{url: '%s', username: lazaret, password: hunter22}"
+                .formatted(TestPostgres.shared().database("shop").url());
+
+        assertThat(refusal(onAFreePort("lazaret.sources.shop: " + shop), 2))
+                .contains("shop", "password")
+                .doesNotContain("hunter22");
+        assertThat(refusal(onAFreePort("lazaret.targets.dw: " + shop), 2))
+                .contains("dw", "password")
+                .doesNotContain("hunter22");
     }
 
     @Test
