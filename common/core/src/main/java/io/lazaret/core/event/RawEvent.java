@@ -21,7 +21,9 @@ public record RawEvent(
     public enum Fault {
         /** From a file only its first bytes are here, and its batch keeps the rest. */
         TOO_LARGE,
-        BAD_SIGNATURE
+        BAD_SIGNATURE,
+        /** The last line of a CSV file, which reads like a spreadsheet's sum of those above. */
+        TOTAL_ROW
     }
 
     public TableName table() {

@@ -14,14 +14,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells of one CSV record. */
 final class Cells {
-    private static final Map<Character, CSVFormat> FORMATS = new ConcurrentHashMap<>();
+    private record Dialect(char delimiter, boolean padded) {
+        CSVFormat format() {
+            return CSVFormat.RFC4180
+                    .builder()
+                    .setDelimiter(delimiter)
+                    .setIgnoreSurroundingSpaces(padded)
+                    .get();
+        }
+    }
+
+    private static final Map<Dialect, CSVFormat> FORMATS = new ConcurrentHashMap<>();
 
     private Cells() {}
 
     /** Null where the quotes are broken. */
-    static @Nullable List<String> of(String record, char delimiter) {
-        CSVFormat format = FORMATS.computeIfAbsent(
-                delimiter, one -> CSVFormat.RFC4180.builder().setDelimiter(one).get());
+    static @Nullable List<String> of(String record, char delimiter, boolean padded) {
+        CSVFormat format = FORMATS.computeIfAbsent(new Dialect(delimiter, padded), Dialect::format);
         try (CSVParser parser = CSVParser.parse(record, format)) {
             Iterator<CSVRecord> records = parser.iterator();
             List<String> cells =

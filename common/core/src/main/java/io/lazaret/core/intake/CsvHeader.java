@@ -21,20 +21,27 @@ record CsvHeader(long line, byte[] bytes, CsvLayout layout) {
 
     private static final int SEARCHED_LINES = 100;
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
-    private static final Pattern SPELLING = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]");
+    private static final Pattern SPELLING = Pattern.compile("[\\s\\p{Z}\\p{Cf}_.-]");
 
     static CsvHeader find(byte[] head, FileShape shape, Charset charset) throws IOException {
+        if (head.length == 0) {
+            throw RecordReader.unreadable("it is empty", "Check the export that made it.");
+        }
         CsvOptions options = shape.csv();
         Map<String, List<String>> fields = shape.fields().stream().collect(Collectors.groupingBy(CsvHeader::plain));
         CsvHeader best = null;
         for (char delimiter : options.delimiter() == null ? DELIMITERS : List.of(options.delimiter())) {
-            var lines = new Lines(new ByteArrayInputStream(head), delimiter);
+            var lines = new Lines(new ByteArrayInputStream(head), delimiter, false);
             long last = options.headerLine() == null ? SEARCHED_LINES : options.headerLine();
             for (Lines.Line line = lines.next(); line != null && line.number() <= last; line = lines.next()) {
-                List<String> cells = Cells.of(new String(line.bytes(), charset), delimiter);
+                String text = new String(line.bytes(), charset);
+                boolean padded = isPadded(text, delimiter);
+                List<String> cells = Cells.of(text, delimiter, padded);
                 if (cells != null && (options.headerLine() == null || line.number() == last)) {
                     var header = new CsvHeader(
-                            line.number(), line.bytes(), new CsvLayout(names(cells, fields), delimiter, charset));
+                            line.number(),
+                            line.bytes(),
+                            new CsvLayout(names(cells, fields), delimiter, padded, charset));
                     if (header.named(shape) > (best == null ? 0 : best.named(shape))) {
                         best = header;
                     }
@@ -50,11 +57,17 @@ record CsvHeader(long line, byte[] bytes, CsvLayout layout) {
         return best;
     }
 
+    private static boolean isPadded(String header, char delimiter) {
+        return header.indexOf(delimiter) >= 0
+                && header.replace(delimiter + " ", "").indexOf(delimiter) < 0;
+    }
+
+    /** A column that spells a field exactly has it, whatever others come near. */
     private static List<String> names(List<String> cells, Map<String, List<String>> fields) {
         var names = new ArrayList<String>();
         for (String cell : cells) {
             List<String> alike = fields.getOrDefault(plain(cell), List.of());
-            names.add(alike.size() == 1 ? alike.get(0) : cell.strip());
+            names.add(alike.size() == 1 && !cells.contains(alike.get(0)) ? alike.get(0) : cell.strip());
         }
         return names;
     }

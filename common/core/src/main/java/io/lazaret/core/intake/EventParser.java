@@ -138,7 +138,7 @@ public final class EventParser {
         if (text.indexOf(0) >= 0) {
             return notCsv(HAS_NUL);
         }
-        List<String> cells = Cells.of(text, layout.delimiter());
+        List<String> cells = Cells.of(text, layout.delimiter(), layout.padded());
         if (cells == null) {
             return notCsv("a quote is not closed, or stands in the middle of a quoted cell");
         }

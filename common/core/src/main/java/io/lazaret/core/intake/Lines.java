@@ -21,13 +21,15 @@ final class Lines {
 
     private final InputStream in;
     private final int delimiter;
+    private final boolean padded;
     private byte[] buffer = new byte[64 << 10];
     private int start;
     private int limit;
     private long number = 1;
     private long total;
 
-    Lines(InputStream in, int delimiter) {
+    Lines(InputStream in, int delimiter, boolean padded) {
+        this.padded = padded;
         this.in = in;
         this.delimiter = delimiter;
     }
@@ -76,7 +78,7 @@ final class Lines {
                     return lineLength();
                 }
             }
-            previous = next;
+            previous = padded && next == ' ' ? previous : next;
         }
         return lineLength();
     }

@@ -22,11 +22,21 @@ public final class RawEvents {
             Action.FAIL,
             null);
 
+    private static final Verdict TOTAL_ROW = Verdict.Rejected.of(
+            Stage.PARSE,
+            new Violation(
+                    "TOTAL_ROW",
+                    "",
+                    "the file's last line looks like a sum of the others, which would count them twice"));
+
     private RawEvents() {}
 
     public static Verdict judge(RuleChain chain, RawEvent event) {
         if (event.fault() == RawEvent.Fault.BAD_SIGNATURE) {
             return BAD_SIGNATURE;
+        }
+        if (event.fault() == RawEvent.Fault.TOTAL_ROW) {
+            return TOTAL_ROW;
         }
         Parsed parsed = parse(chain.contract(), event);
         if (parsed instanceof Parsed.Malformed malformed) {
@@ -45,7 +55,10 @@ public final class RawEvents {
             return EventParser.parse(event);
         }
         var stated = new CsvLayout(
-                csv.header(), csv.delimiter(), contract.fileShape().csv().encoding());
+                csv.header(),
+                csv.delimiter(),
+                csv.padded(),
+                contract.fileShape().csv().encoding());
         return EventParser.parse(
                 new RawEvent(event.source(), event.provenance(), stated, event.bytes(), event.fault()));
     }

@@ -38,15 +38,10 @@ public final class RecordReader implements Closeable {
     /** One record of a file. */
     @SuppressWarnings("ArrayRecordComponent") // Handed on at once, and never compared.
     public record FileRecord(
-            long line, byte[] bytes, @Nullable CsvLayout csv, boolean cutShort) {
+            long line, byte[] bytes, @Nullable CsvLayout csv, RawEvent.@Nullable Fault fault) {
         public RawEvent toEvent(
                 String stream, String batch, String batchUri, @Nullable String checksum, Instant receivedAt) {
-            return new RawEvent(
-                    stream,
-                    new Provenance(batch, line, batchUri, checksum, receivedAt),
-                    csv,
-                    bytes,
-                    cutShort ? RawEvent.Fault.TOO_LARGE : null);
+            return new RawEvent(stream, new Provenance(batch, line, batchUri, checksum, receivedAt), csv, bytes, fault);
         }
     }
 
@@ -57,7 +52,7 @@ public final class RecordReader implements Closeable {
     private final Lines lines;
     private final @Nullable CsvHeader header;
     private final List<String> notices = new ArrayList<>();
-    private boolean begun;
+    private Lines.@Nullable Line ahead;
 
     private RecordReader(InputStream file, Format format, FileShape shape) throws IOException {
         var buffered = new BufferedInputStream(file);
@@ -75,11 +70,15 @@ public final class RecordReader implements Closeable {
                     peek(in, CsvHeader.SEARCHED_BYTES),
                     shape,
                     mark == null ? shape.csv().encoding() : UTF_8);
-            lines = new Lines(in, header.layout().delimiter());
+            lines = new Lines(in, header.layout().delimiter(), header.layout().padded());
             skipTo(header, shape);
         } else {
             header = null;
-            lines = new Lines(in, Lines.NO_DELIMITER);
+            lines = new Lines(in, Lines.NO_DELIMITER, false);
+        }
+        ahead = nextRecord();
+        if (header == null && ahead != null) {
+            requireJsonLines(ahead);
         }
     }
 
@@ -98,21 +97,33 @@ public final class RecordReader implements Closeable {
 
     /** Null after the last. Blank rows, and a header that comes again, are no records. */
     public @Nullable FileRecord next() throws IOException {
-        try {
-            for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
-                if (isRecord(line)) {
-                    if (!begun && header == null) {
-                        requireJsonLines(line);
-                    }
-                    begun = true;
-                    return new FileRecord(
-                            line.number(), line.bytes(), header == null ? null : header.layout(), line.cutShort());
-                }
-            }
+        Lines.Line line = ahead;
+        if (line == null) {
             return null;
+        }
+        try {
+            ahead = nextRecord();
         } catch (IOException e) {
             throw explained(e);
         }
+        return new FileRecord(line.number(), line.bytes(), header == null ? null : header.layout(), faultOf(line));
+    }
+
+    private Lines.@Nullable Line nextRecord() throws IOException {
+        Lines.Line line = lines.next();
+        while (line != null && !isRecord(line)) {
+            line = lines.next();
+        }
+        return line;
+    }
+
+    private RawEvent.@Nullable Fault faultOf(Lines.Line line) {
+        if (line.cutShort()) {
+            return RawEvent.Fault.TOO_LARGE;
+        }
+        return ahead == null && header != null && TotalRows.isOne(line.bytes(), header.layout())
+                ? RawEvent.Fault.TOTAL_ROW
+                : null;
     }
 
     /** What the sender should know about the way the file was read. */

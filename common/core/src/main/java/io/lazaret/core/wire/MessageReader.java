@@ -193,9 +193,11 @@ public final class MessageReader {
         for (json.expect('['); !json.skip(']'); json.skip(',')) {
             header.add(json.string());
         }
+        String delimiter = json.field(Field.CSV_DELIMITER).string();
         return new CsvLayout(
                 header,
-                json.field(Field.CSV_DELIMITER).string().charAt(0),
+                delimiter.charAt(0),
+                delimiter.length() > 1,
                 Charset.forName(json.field(Field.CSV_ENCODING).string()));
     }
 

@@ -158,7 +158,7 @@ public final class MessageWriter {
         for (int i = 0; i < layout.header().size(); i++) {
             out.raw(i == 0 ? '[' : ',').string(layout.header().get(i));
         }
-        out.raw(']').field(Field.CSV_DELIMITER).string(String.valueOf(layout.delimiter()));
+        out.raw(']').field(Field.CSV_DELIMITER).string(layout.delimiter() + (layout.padded() ? " " : ""));
         out.field(Field.CSV_ENCODING).string(layout.charset().name());
     }
 

@@ -33,6 +33,7 @@ class RecordReaderTest {
                 "order_id,note\r\n1,café \r\n2,",
                 "order_id,note\r1,café \r2,\r",
                 "\uFEFF\"order_id\",\"note\"\n\"1\",\"café \"\n\"2\",\"\"\n",
+                "order_id, \"note\"\n1, \"café \"\n2, \n",
                 "sep=;\norder_id;note\n1;café \n2;\n",
                 " Order ID \tNOTE\n1\tcafé \n2\t\n",
                 "Orders, \"final\"\nnote\n\nOrderId|Note\n1|café \n2|\n",
@@ -77,6 +78,22 @@ class RecordReaderTest {
                         : "held")
                 .containsExactly(
                         "held", "two\r\nlines, \"quoted\"", "held", "held", "12\" pipe", "held", "held", "last");
+    }
+
+    @Test
+    void aRowOfSumsIsMarkedOnlyAtTheEnd() throws IOException {
+        assertThat(records("order_id,note\nTotal,3\n1,4\nTotal:,\"1,207.50\"\n\n".getBytes(UTF_8), Format.CSV, ORDERS))
+                .extracting(RawEvent::fault)
+                .containsExactly(null, null, RawEvent.Fault.TOTAL_ROW);
+        assertThat(records("order_id,note\nTotal,a customer".getBytes(UTF_8), Format.CSV, ORDERS))
+                .extracting(RawEvent::fault)
+                .containsOnlyNulls();
+    }
+
+    @Test
+    void aColumnThatSpellsTheFieldExactlyHasIt() throws IOException {
+        assertThat(read("_note,order_id,note,note %\na,1,b,c".getBytes(UTF_8), Format.CSV, ORDERS))
+                .containsExactly("{\"_note\":\"a\",\"order_id\":\"1\",\"note\":\"b\",\"note %\":\"c\"}");
     }
 
     @Test
@@ -125,7 +142,7 @@ class RecordReaderTest {
     void aFileThatCannotBeDividedIsRefusedWithItsCause() throws IOException {
         assertRefused("1,secret\n".getBytes(UTF_8), Format.CSV, "csv.header_line");
         assertRefused("note\nsecret\n".getBytes(UTF_8), Format.CSV, "lacks order_id");
-        assertRefused("order_id,Order Id\n".getBytes(UTF_8), Format.CSV, "columns 1 and 2");
+        assertRefused("order_id,order_id\n".getBytes(UTF_8), Format.CSV, "columns 1 and 2");
         assertRefused("PK\3\4".getBytes(UTF_8), Format.CSV, "workbook");
         assertRefused("[\n{\"a\":1}\n]".getBytes(UTF_8), Format.JSON_LINES, "one object a line");
         byte[] packed = gzip(FIRST);

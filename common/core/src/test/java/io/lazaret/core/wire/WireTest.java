@@ -112,7 +112,9 @@ class WireTest {
                 new RawEvent(
                         source,
                         provenance,
-                        dice.nextBoolean() ? null : new CsvLayout(List.of(text(), "b"), '\t', UTF_8),
+                        dice.nextBoolean()
+                                ? null
+                                : new CsvLayout(List.of(text(), "b"), '\t', dice.nextBoolean(), UTF_8),
                         dice.nextBoolean() ? bytes : text().getBytes(UTF_8),
                         dice.nextBoolean() ? null : RawEvent.Fault.TOO_LARGE);
             case 4 ->
