@@ -1,0 +1,41 @@
+package io.lazaret.ui.frame;
+
+import io.lazaret.control.gate.AlertBoard;
+import io.lazaret.control.repair.Repairs;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Puts the number of waiting repairs and of open alerts in the navigation. Error pages do without the store. */
+@Component
+class Attention implements HandlerInterceptor, WebMvcConfigurer {
+    public record Counts(long inbox, long alerts) {}
+
+    private final Repairs repairs;
+    private final AlertBoard alerts;
+
+    Attention(Repairs repairs, AlertBoard alerts) {
+        this.repairs = repairs;
+        this.alerts = alerts;
+    }
+
+    @Override
+    public void addInterceptors(InterceptorRegistry registry) {
+        registry.addInterceptor(this).excludePathPatterns("/error", "/login");
+    }
+
+    @Override
+    public void postHandle(
+            HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable ModelAndView page) {
+        if (page != null && page.isReference()) {
+            page.addObject(
+                    "attention",
+                    new Counts(repairs.pendingCount(), alerts.open().size()));
+        }
+    }
+}

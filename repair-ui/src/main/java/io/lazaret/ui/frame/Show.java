@@ -1,0 +1,85 @@
+package io.lazaret.ui.frame;
+
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.text.Durations;
+import io.lazaret.core.text.Sizes;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+
+/** Words for numbers, times and states. Templates call it as {@code #show}. */
+public final class Show {
+    private final Clock clock;
+
+    Show(Clock clock) {
+        this.clock = clock;
+    }
+
+    public static String number(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    /** Such as {@code 1 record} or {@code 40,000 records}. */
+    public static String count(long number, String noun) {
+        return number(number) + " " + (number == 1 ? noun : noun + "s");
+    }
+
+    public static String bytes(long bytes) {
+        return Sizes.text(bytes);
+    }
+
+    public static String seconds(long seconds) {
+        return Durations.text(Duration.ofSeconds(seconds));
+    }
+
+    public String ago(Instant at) {
+        long seconds = Duration.between(at, clock.instant()).toSeconds();
+        if (Math.abs(seconds) < 2) {
+            return "just now";
+        }
+        return seconds > 0 ? seconds(seconds) + " ago" : "in " + seconds(-seconds);
+    }
+
+    public static String exact(Instant at) {
+        return at.truncatedTo(ChronoUnit.SECONDS).toString().replace('T', ' ').replace("Z", " UTC");
+    }
+
+    /** Turns {@code PENDING_APPROVAL} into {@code Pending approval}. */
+    public static String word(Object constant) {
+        return sentence(
+                constant.toString().toLowerCase(Locale.ROOT).replace('_', ' ').replace('.', ' '));
+    }
+
+    public static String sentence(String text) {
+        return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+    }
+
+    /** A stream's name, or a table's without the usual schema. */
+    public static String dataset(String source, String table) {
+        return table.equals(TableName.ofStream(source).id()) ? source : table.replaceFirst("^public\\.", "");
+    }
+
+    /** The stylesheet's colour for a state. The word is always shown with it. */
+    public static String tone(Object state) {
+        return switch (state.toString()) {
+            case "LIVE", "REPLAYED", "DONE", "PASSES", "PRESENT", "PUBLISHED" -> "good";
+            case "SYNCING", "RUNNING", "REPLAYING", "APPROVED", "QUEUED", "TRYING", "LEASED", "SENT", "ACCEPTED" ->
+                "busy";
+            case "QUARANTINED", "PENDING_APPROVAL", "PENDING", "PAUSED", "STOPPED", "RETRYING", "RETIRING" -> "waiting";
+            case "HALTED", "REFUSED", "FAILED", "REJECTED", "UNREACHABLE", "STILL_FAILS" -> "bad";
+            default -> "quiet";
+        };
+    }
+
+    /** Heights for a small bar chart, the tallest being {@code tallest}. A count above zero is never flat. */
+    public static List<Long> bars(List<? extends Number> counts, int tallest) {
+        long most = counts.stream().mapToLong(Number::longValue).max().orElse(0);
+        return counts.stream()
+                .map(Number::longValue)
+                .map(count -> count == 0 ? 1 : Math.max(3, count * tallest / most))
+                .toList();
+    }
+}

@@ -1,0 +1,62 @@
+package io.lazaret.ui.repair;
+
+import io.lazaret.control.browse.Page;
+import io.lazaret.control.repair.Replays;
+import io.lazaret.store.job.ReplayJob;
+import io.lazaret.store.job.ReplayJobs;
+import io.lazaret.store.job.TaskState;
+import io.lazaret.store.quarantine.RecordFilter;
+import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.Show;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** Starting, watching and cancelling replays. */
+@Controller
+class ReplayPages {
+    private final Replays replays;
+
+    ReplayPages(Replays replays) {
+        this.replays = replays;
+    }
+
+    @GetMapping("/replays")
+    String list(@RequestParam @Nullable String cursor, Model model) {
+        Page<ReplayJob> page = replays.list(new Page.Request(cursor, null));
+        model.addAttribute("page", page)
+                .addAttribute("moving", page.items().stream().anyMatch(ReplayJob::mayBeCancelled));
+        return "repair/replays";
+    }
+
+    @GetMapping("/replays/{id}")
+    String replay(
+            @PathVariable long id,
+            @RequestParam @Nullable TaskState state,
+            @RequestParam @Nullable String cursor,
+            Model model) {
+        model.addAttribute("job", replays.get(id))
+                .addAttribute("page", replays.records(id, state, new Page.Request(cursor, null)))
+                .addAttribute("state", state);
+        return "repair/replay";
+    }
+
+    @PostMapping("/replays")
+    ModelAndView start(@RequestParam @Nullable Long repairId, RecordFilter filter) {
+        ReplayJob job = replays.start(
+                new Replays.Request(ReplayJobs.KIND, repairId, null, repairId == null ? filter : null, null));
+        return Outcome.done(
+                "The replay of %s has started.".formatted(Show.count(job.total(), "record")), "/replays/" + job.id());
+    }
+
+    @PostMapping("/replays/{id}/cancellation")
+    ModelAndView cancel(@PathVariable long id) {
+        replays.cancel(id);
+        return Outcome.done("Replay %d is cancelled. Records that were already sent still arrive.".formatted(id));
+    }
+}
