@@ -48,6 +48,7 @@ class ReplayService implements SmartLifecycle {
 
     @Override
     public void start() {
+        confirmer.resume();
         workers = List.of(
                 whenIdleWait("replay.send", QUICK, this::replayAndAdvance),
                 whenIdleWait("replay.confirm", QUICK, confirmer::confirmSome),

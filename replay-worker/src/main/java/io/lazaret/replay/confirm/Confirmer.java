@@ -36,6 +36,11 @@ public class Confirmer {
         this.properties = properties;
     }
 
+    /** The targets may have changed since the last run. */
+    public void resume() {
+        confirmations.dueForAllSent();
+    }
+
     /** Says whether there was anything to look at. */
     @Transactional
     public boolean confirmSome() {

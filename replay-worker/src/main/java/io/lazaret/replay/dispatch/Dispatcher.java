@@ -8,12 +8,14 @@ import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.quarantine.Cause;
-import io.lazaret.store.quarantine.Group;
+import io.lazaret.store.quarantine.Census;
 import io.lazaret.store.quarantine.Groups;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.Payloads;
+import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
+import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.quarantine.Transition;
 import io.lazaret.store.repair.Forecast;
 import io.lazaret.store.repair.Members;
@@ -23,7 +25,10 @@ import io.lazaret.store.repair.Preview;
 import io.lazaret.store.repair.Repair;
 import io.lazaret.store.repair.RepairRepository;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -39,6 +44,7 @@ public class Dispatcher {
 
     private final HeldRecords records;
     private final Groups groups;
+    private final Census census;
     private final RepairRepository repairs;
     private final Members members;
     private final Mender mender;
@@ -49,9 +55,13 @@ public class Dispatcher {
     private final TransactionTemplate transaction;
     private final int rate;
 
+    /** How many records its groups had when each standing repair last found nothing to do, by its id. */
+    private final Map<Long, Long> caughtUpAt = new HashMap<>();
+
     Dispatcher(
             HeldRecords records,
             Groups groups,
+            Census census,
             RepairRepository repairs,
             Members members,
             Mender mender,
@@ -63,6 +73,7 @@ public class Dispatcher {
             LazaretProperties properties) {
         this.records = records;
         this.groups = groups;
+        this.census = census;
         this.repairs = repairs;
         this.members = members;
         this.mender = mender;
@@ -99,11 +110,13 @@ public class Dispatcher {
     private boolean applyStanding(Repair candidate) {
         List<Cause> causes =
                 candidate.groupIds().stream().map(id -> groups.get(id).cause()).toList();
-        List<Integer> alike = groups.all().stream()
-                .filter(group -> causes.stream().anyMatch(group.cause()::isLike))
-                .map(Group::id)
+        List<Tally> tallies = census.tallies(RecordFilter.ANY).stream()
+                .filter(tally -> causes.stream().anyMatch(tally.group().cause()::isLike))
                 .toList();
-        if (members.unmet(candidate, alike, 1).length == 0) {
+        Set<Integer> alike = tallies.stream().map(tally -> tally.group().id()).collect(Collectors.toSet());
+        long total = tallies.stream().mapToLong(Tally::records).sum();
+        if (Objects.equals(caughtUpAt.get(candidate.id()), total) || members.unmet(candidate, alike, 1).length == 0) {
+            caughtUpAt.put(candidate.id(), total);
             return false;
         }
         // Its lock keeps out a withdrawal, and the same work by another replica.

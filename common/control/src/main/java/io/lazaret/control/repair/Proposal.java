@@ -39,7 +39,7 @@ public record Proposal(
                 Objects.requireNonNullElse(action, Remedy.Action.PATCH),
                 replacement,
                 Objects.requireNonNullElse(fields, Map.of()),
-                patch == null || patch.isNull() ? null : patch,
+                patch,
                 Objects.requireNonNullElse(computed, Map.of()));
     }
 

@@ -19,6 +19,10 @@ public record Remedy(
         @Nullable JsonNode patch,
         Map<String, String> computed) {
 
+    public Remedy {
+        patch = patch == null || patch.isNull() ? null : patch;
+    }
+
     public enum Action {
         PATCH,
         /** Sends the record as it is, because a rule, the parser or a target has been mended. */

@@ -23,7 +23,7 @@ public record Step(
         @Nullable String from,
         @Nullable JsonNode value,
         @Nullable Expression expression) {
-    private static final java.util.regex.Pattern BAD_ESCAPE = java.util.regex.Pattern.compile("~(?![01])");
+    private static final java.util.regex.Pattern BAD_ESCAPE = java.util.regex.Pattern.compile("~(?![01])|\\x00");
 
     /** Those of RFC 6902, and two that write a field whether or not it is there. */
     public enum Op {

@@ -29,6 +29,13 @@ public class Confirmations {
         }
     }
 
+    /** Has every record that waits for receipts looked at again, since a target that owed one may have been removed. */
+    public void dueForAllSent() {
+        jdbc.sql("""
+                insert into confirmation_due (key_hash)
+                select coalesce(receipt_key, key_hash) from replay_task join held_record on id = record_id where due_at = 'infinity'""").update();
+    }
+
     /** The version that each target has reported, by key and then by target. */
     public Map<Hash, Map<String, Version>> receipts(List<HeldRecord> records) {
         var receipts = new HashMap<Hash, Map<String, Version>>();
