@@ -11,6 +11,7 @@ import io.lazaret.sink.apply.TargetHandler;
 import io.lazaret.sink.postgres.PostgresTarget;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.delivery.TargetProgress;
 import io.lazaret.store.obstacle.SourceReaders;
 import java.time.Clock;
 import java.time.Duration;
@@ -69,14 +70,15 @@ final class Sinks implements SmartLifecycle {
     }
 
     private Worker startSink(StoreRoute route, TargetProperties settings) {
-        return readers.start(route.source(), "sink." + route.target(), topics::valid, (topic, reader) -> {
-            Target target = PostgresTarget.open(
-                    settings.database(),
-                    route,
-                    table -> properties.nameInTargets(route.source(), table),
-                    loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss));
-            return new TargetHandler(target, route, topic.partitions(), clock);
-        });
+        return readers.start(
+                route.source(), TargetProgress.componentOf(route.target()), topics::valid, (topic, reader) -> {
+                    Target target = PostgresTarget.open(
+                            settings.database(),
+                            route,
+                            table -> properties.nameInTargets(route.source(), table),
+                            loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss));
+                    return new TargetHandler(target, route, topic.partitions(), clock);
+                });
     }
 
     @Override

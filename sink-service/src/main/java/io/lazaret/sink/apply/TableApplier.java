@@ -168,7 +168,13 @@ final class TableApplier {
                 holds.add(arrival);
             }
         }
-        write(shape, holds, effects);
+        // A key that the target cannot even spell has no row there, so it needs no hold.
+        Bisection.apply(
+                transaction,
+                effects,
+                holds,
+                (part, partEffects) -> write(shape, part, partEffects),
+                (hold, again) -> {});
     }
 
     /** The record names its row by a key that the table no longer has. The sync after the change of key brings the row. */

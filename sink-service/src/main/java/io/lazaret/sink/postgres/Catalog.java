@@ -228,6 +228,32 @@ final class Catalog {
         }
     }
 
+    /**
+     * Gives a column that went to text, while two types were in use, the type of this shape. It stays text if any value
+     * would read otherwise, or if a view depends on it.
+     */
+    void restoreTypes(Registration table, TableSchema shape) {
+        Map<String, String> types = typesOf(table.name());
+        for (Column column : shape.columns()) {
+            if (!ColumnTypes.TEXT.equals(types.get(column.name())) || ColumnTypes.isString(column.type())) {
+                continue;
+            }
+            String name = Sql.name(column.name());
+            String typed = name + "::" + column.type();
+            try {
+                attempt(table, () -> {
+                    if (!session.test("select exists (select from %s where %s <> %s)"
+                            .formatted(table.sqlName(), name, ColumnTypes.textOf(typed)))) {
+                        String conversion = "alter column %s type %s using %s".formatted(name, column.type(), typed);
+                        alter(table, new Alterations(List.of(), List.of(conversion), table.columns()));
+                    }
+                });
+            } catch (Refused refused) {
+                // Text is still right, and the next whole sync tries again.
+            }
+        }
+    }
+
     /** Runs DDL that something of the user's may stand in the way of, and then throws {@link Refused}. */
     void attempt(Registration table, Runnable ddl) {
         session.attempt(

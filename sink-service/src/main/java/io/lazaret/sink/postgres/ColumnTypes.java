@@ -34,7 +34,10 @@ final class ColumnTypes {
             return one;
         }
         if (one.endsWith("[]") && other.endsWith("[]")) {
-            return covering(element(one), element(other)) + "[]";
+            // A column of text can take its type back later, and one of text[] is left alone.
+            String element = covering(element(one), element(other));
+            boolean wereStrings = isString(element(one)) && isString(element(other));
+            return element.equals(TEXT) && !wereStrings ? TEXT : element + "[]";
         }
         String base = base(one);
         String otherBase = base(other);
@@ -73,6 +76,10 @@ final class ColumnTypes {
     /** The type without its limits. A bare {@code character} would mean one character. */
     static String unbounded(String type) {
         return base(type).equals("character") ? "bpchar" : base(type);
+    }
+
+    static boolean isString(String type) {
+        return type.equals(TEXT) || base(type).equals("character varying");
     }
 
     private static String element(String arrayType) {

@@ -54,6 +54,8 @@ final class PostgresFacts implements FactTable {
                         _lz_effective_from timestamptz not null, _lz_effective_to timestamptz, _lz_received_at timestamptz not null,
                         _lz_batch text not null, _lz_line bigint not null, _lz_revision int not null,
                         _lz_arrival bigint not null, _lz_replaced bigint, primary key (_lz_key, _lz_version))""".formatted(Sql.name(name), Catalog.definitions(shape)));
+            session.execute(
+                    "create index on %s (_lz_replaced) where _lz_replaced is not null".formatted(Sql.name(name)));
             FactViews.namesOf(stream.name()).forEach(catalog::claim);
         });
     }
@@ -77,7 +79,8 @@ final class PostgresFacts implements FactTable {
         }
         lock(true);
         Catalog.Alterations alterations = catalog.alterationsFor(table, shape);
-        if (alterations.areNeededBy(table)) {
+        if (alterations.areNeededBy(table)
+                || !FactViews.namesOf(stream.name()).stream().allMatch(catalog::exists)) {
             catalog.attempt(table, () -> {
                 if (!alterations.conversions().isEmpty()) {
                     session.execute(FactViews.drop(stream.name()));

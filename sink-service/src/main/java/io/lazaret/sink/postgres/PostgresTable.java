@@ -234,6 +234,7 @@ final class PostgresTable implements TargetTable {
             sweep.truncate();
         } else if (range == null) {
             sweep.whole(index);
+            catalog.restoreTypes(table, shape);
         } else if (table.key().equals(shape.key())) {
             sweep.range(index, range, shape.column(range.column()).orElseThrow().type());
         }

@@ -1,10 +1,9 @@
 package io.lazaret.store.delivery;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.config.TargetProperties;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.platform.work.Failures;
 import java.sql.Connection;
@@ -30,8 +29,14 @@ class TargetAccess {
     record Place(TableName name, List<String> key) {}
 
     <T> T ask(String target, Duration patience, Function<JdbcClient, T> question) {
-        try (Connection connection =
-                requireNonNull(properties.targets().get(target)).database().connect()) {
+        TargetProperties settings = properties.targets().get(target);
+        if (settings == null) {
+            throw LazaretException.notFound(
+                    "UNKNOWN_TARGET",
+                    "There is no target '%s'. The targets are %s."
+                            .formatted(target, properties.targets().keySet()));
+        }
+        try (Connection connection = settings.database().connect()) {
             connection.setAutoCommit(false);
             connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             Sql.execute(connection, "set local statement_timeout = " + patience.toMillis());

@@ -20,6 +20,11 @@ public class TargetProgress {
         this.jdbc = jdbc;
     }
 
+    /** What a target's readers are called among a source's obstacles. */
+    public static String componentOf(String target) {
+        return "sink." + target;
+    }
+
     /** Never moves a target back. */
     public void record(String target, Barrier barrier) {
         jdbc.sql("""
