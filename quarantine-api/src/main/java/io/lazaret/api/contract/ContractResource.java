@@ -1,6 +1,7 @@
 package io.lazaret.api.contract;
 
 import io.lazaret.control.contract.ContractCatalog;
+import io.lazaret.control.contract.ContractFindings;
 import io.lazaret.control.contract.DryRun;
 import io.lazaret.control.contract.DryRuns;
 import io.lazaret.store.contract.ContractVersion;
@@ -22,6 +23,8 @@ import org.springframework.web.bind.annotation.RestController;
 class ContractResource {
     record ContractList(List<ContractCatalog.ContractSummary> items) {}
 
+    record FindingList(List<ContractFindings.Finding> items) {}
+
     record Rollback(@Nullable Integer version, @Nullable String reason) {}
 
     record DryRunRequest(
@@ -32,7 +35,10 @@ class ContractResource {
     private final ContractCatalog catalog;
     private final DryRuns dryRuns;
 
-    ContractResource(ContractCatalog catalog, DryRuns dryRuns) {
+    private final ContractFindings findings;
+
+    ContractResource(ContractCatalog catalog, DryRuns dryRuns, ContractFindings findings) {
+        this.findings = findings;
         this.catalog = catalog;
         this.dryRuns = dryRuns;
     }
@@ -62,6 +68,12 @@ class ContractResource {
             @RequestParam(required = false) @Nullable Integer from,
             @RequestParam(required = false) @Nullable Integer to) {
         return catalog.diff(name, from, to);
+    }
+
+    @GetMapping("/{name}/findings")
+    @Operation(summary = "How many records were warned of, held or dropped, by code and version")
+    FindingList findings(@PathVariable String name, @RequestParam(defaultValue = "24") int hours) {
+        return new FindingList(findings.ofLast(name, hours));
     }
 
     @PostMapping("/{name}/rollback")

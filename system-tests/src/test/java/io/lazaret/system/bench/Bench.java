@@ -21,7 +21,8 @@ import picocli.CommandLine.ScopeType;
             Gentle.class,
             Events.class,
             LargeFile.class,
-            RepairDesk.class
+            RepairDesk.class,
+            Rules.class
         })
 public final class Bench {
     private Bench() {}

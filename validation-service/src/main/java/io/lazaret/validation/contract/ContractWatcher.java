@@ -44,7 +44,7 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     private final Contracts contracts;
     private final ContractHistory history;
     private final Alerts alerts;
-    private List<Stamp> published = List.of();
+    private volatile @Nullable List<Stamp> published;
     private volatile @Nullable Worker worker;
 
     ContractWatcher(LazaretProperties properties, Contracts contracts, ContractHistory history, Alerts alerts) {
@@ -57,24 +57,27 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     /** Before any reader starts, so that no record is judged by the contracts of the last run. */
     @Override
     public void afterSingletonsInstantiated() {
-        published = stamps();
+        List<Stamp> files = stamps();
         ContractFolder.read(properties.contracts()).forEach(this::requireOwnName);
-        publish(published);
+        publish(files);
     }
 
     @Override
     public void start() {
-        worker = Worker.start("contracts", this::watch, cause -> alerts.raise(ALERT_SOURCE, BROKEN, cause));
+        worker = Worker.start("contracts", this::watch, cause -> {
+            // The next round that works must publish, since that is what clears the alert.
+            published = null;
+            alerts.raise(ALERT_SOURCE, BROKEN, cause);
+        });
     }
 
     /** A change counts once it has stood still for a round, so a file is not taken while it is half written. */
     private void watch(Worker self) {
-        List<Stamp> previous = List.of();
-        for (boolean first = true; self.sleep(INTERVAL); first = false) {
+        List<Stamp> previous = null;
+        while (self.sleep(INTERVAL)) {
             List<Stamp> now = stamps();
-            if (!first && now.equals(previous) && !now.equals(published)) {
+            if (now.equals(previous) && !now.equals(published)) {
                 publish(now);
-                published = now;
             }
             previous = now;
         }
@@ -101,6 +104,7 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
         } else {
             alerts.raise(ALERT_SOURCE, BROKEN, String.join(" ", faults) + " The last good version stays in force.");
         }
+        published = files;
     }
 
     private ContractFile requireOwnName(ContractFile file) {

@@ -1,5 +1,6 @@
 package io.lazaret.validation.gate;
 
+import io.lazaret.core.text.Sizes;
 import io.lazaret.platform.config.GateProperties;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.gate.Gauges;
@@ -8,7 +9,6 @@ import io.lazaret.store.gate.Trips;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.springframework.stereotype.Component;
@@ -55,11 +55,8 @@ class FloodWatch {
             trips.pause(
                     source,
                     GateProperties.FLOOD,
-                    String.format(
-                            Locale.ROOT,
-                            "its held records take %,d kB of the store, and lazaret.gates.flood-limit allows %,d kB",
-                            DataSize.ofBytes(bytes).toKilobytes(),
-                            limit.toKilobytes()));
+                    "its held records take %s of the store, and lazaret.gates.flood-limit allows %s"
+                            .formatted(Sizes.text(bytes), Sizes.text(limit.toBytes())));
         }
     }
 }

@@ -14,6 +14,7 @@ import io.lazaret.core.wire.ChangeHead;
 import io.lazaret.core.wire.MessageReader;
 import io.lazaret.core.wire.MessageWriter;
 import io.lazaret.core.wire.Wire;
+import io.lazaret.platform.config.GateProperties;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.kafka.TopicWriter;
 import io.lazaret.store.count.Outcome;
@@ -181,7 +182,11 @@ final class Round {
             List<String> codes = failure.verdict().codes();
             String cause = "a record of %s failed with %s, and is in quarantine"
                     .formatted(failure.scope().table(), String.join(", ", codes));
-            services.trips().pause(source, codes.contains("BAD_SIGNATURE") ? "signature" : "fail", cause);
+            services.trips()
+                    .pause(
+                            source,
+                            codes.contains("BAD_SIGNATURE") ? GateProperties.SIGNATURE : GateProperties.FAIL,
+                            cause);
         }
     }
 }

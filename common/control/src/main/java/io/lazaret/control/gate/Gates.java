@@ -4,6 +4,7 @@ import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
 import io.lazaret.control.security.MayOperate;
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Sizes;
 import io.lazaret.platform.config.GateAction;
 import io.lazaret.platform.config.GateOptions;
 import io.lazaret.platform.config.GateProperties;
@@ -44,11 +45,11 @@ public class Gates {
         properties
                 .all()
                 .forEach((name, gate) -> gates.add(new Gate(name, gate.source(), condition(gate), gate.action())));
-        String flood = String.format(
-                Locale.ROOT,
-                "open records take more than %,d MB of the store",
-                properties.floodLimit().toMegabytes());
+        String flood = "open records take more than %s of the store"
+                .formatted(Sizes.text(properties.floodLimit().toBytes()));
         gates.add(new Gate(GateProperties.FLOOD, "*", flood, GateAction.PAUSE));
+        gates.add(new Gate(GateProperties.SIGNATURE, "*", "a message has a bad signature", GateAction.PAUSE));
+        gates.add(new Gate(GateProperties.FAIL, "*", "a record breaks a rule with the action fail", GateAction.PAUSE));
         return gates;
     }
 

@@ -12,7 +12,7 @@ final class Findings {
 
     private List<Violation> violations = List.of();
     private List<Violation> warnings = List.of();
-    private Stage stage = Stage.SCHEMA;
+    private List<Violation> schemaViolations = List.of();
     private Action action = Action.WARN;
 
     void add(Stage at, Action asked, Violation violation) {
@@ -20,13 +20,14 @@ final class Findings {
             warnings = with(warnings, violation);
             return;
         }
-        if (violations.isEmpty()) {
-            stage = at;
-        }
+
         if (asked.compareTo(action) > 0) {
             action = asked;
         }
         violations = with(violations, violation);
+        if (at == Stage.SCHEMA) {
+            schemaViolations = violations;
+        }
     }
 
     boolean rejects() {
@@ -35,14 +36,14 @@ final class Findings {
 
     /** Whether this field, or one inside or around it, has failed a check that already keeps the record back. */
     boolean blames(String pointer) {
-        return stage == Stage.SCHEMA
-                && violations.stream()
-                        .map(Violation::field)
-                        .anyMatch(field -> !field.isEmpty() && (isWithin(field, pointer) || isWithin(pointer, field)));
+        return schemaViolations.stream()
+                .map(Violation::field)
+                .anyMatch(field -> isWithin(field, pointer) || isWithin(pointer, field));
     }
 
     Verdict rejected(@Nullable EventKey key) {
-        return new Verdict.Rejected(stage, violations, action, key);
+        return new Verdict.Rejected(
+                schemaViolations.isEmpty() ? Stage.BUSINESS : Stage.SCHEMA, violations, action, key);
     }
 
     Verdict accepted(@Nullable Fact fact) {

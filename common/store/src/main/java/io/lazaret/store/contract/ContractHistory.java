@@ -130,5 +130,6 @@ public class ContractHistory {
         jdbc.sql("insert into contract_edition (versions) values (?)")
                 .param(versions.values().toArray(Integer[]::new))
                 .update();
+        contracts.refreshAfterCommit();
     }
 }

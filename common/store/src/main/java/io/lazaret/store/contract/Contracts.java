@@ -12,6 +12,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The contracts in force, and all that ever were. It is cheap enough to ask for every batch. */
 @Repository
@@ -37,6 +39,16 @@ public class Contracts {
             seen = last;
         }
         return last.rulebook();
+    }
+
+    /** Makes this process see its own change at once. */
+    void refreshAfterCommit() {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                seen = null;
+            }
+        });
     }
 
     /** What is in force, as the caller's transaction sees it. */

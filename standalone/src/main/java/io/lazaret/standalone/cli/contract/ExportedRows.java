@@ -2,6 +2,7 @@ package io.lazaret.standalone.cli.contract;
 
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.contract.FieldType;
+import io.lazaret.core.contract.Format;
 import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.intake.CsvOptions;
@@ -19,27 +20,42 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Judges a table's rows as a file has them. A file does not carry the column types, so each value is taken for what it
- * looks like, unless its field is checked as text.
- */
+/** Judges a table's rows as a file has them. A file has no types, so a column is what all its values look like. */
 final class ExportedRows {
-    private static final TableName TABLE = new TableName("file", "rows");
+    private static final String TEXT = "text";
 
-    private final Contract contract;
     private final RuleChain chain;
+    private final TableSchema schema;
     private final List<String> names;
-    private final Map<List<String>, TableSchema> schemas = new HashMap<>();
 
-    ExportedRows(Contract contract) {
-        this.contract = contract;
+    /** Reads the file once, for the types. */
+    ExportedRows(Contract contract, SampleFile file) {
         chain = new RuleChain(contract, 0);
-        names = shape(contract).fields();
+        FileShape shape = shape(contract);
+        names = shape.fields();
+        Map<String, String> types = new HashMap<>();
+        contract.fields().stream()
+                .filter(field -> field.type() != FieldType.ANY)
+                .forEach(field -> types.put(field.name(), TEXT));
+        file.read(shape, event -> {
+            if (EventParser.parse(event) instanceof Parsed.Document row) {
+                names.stream()
+                        .filter(row.fields()::hasNonNull)
+                        .forEach(name -> types.merge(
+                                name,
+                                looks(row.fields().get(name), event.csv() != null),
+                                (known, next) -> known.equals(next) ? known : TEXT));
+            }
+            return true;
+        });
+        List<Column> columns = names.stream()
+                .map(name -> new Column(name, TEXT, types.getOrDefault(name, TEXT), true))
+                .toList();
+        schema = new TableSchema(new TableName("file", "rows"), 0, columns, List.of());
     }
 
     /** A file that lacks a column which a rule reads is refused, as the table would be. */
@@ -62,45 +78,30 @@ final class ExportedRows {
             return Verdict.Rejected.of(Stage.PARSE, new Violation(malformed.code(), "", malformed.why()));
         }
         ObjectNode row = ((Parsed.Document) parsed).fields();
-        List<String> types = names.stream()
-                .map(name -> type(name, row.path(name), event.csv() != null))
-                .toList();
         String[] values = names.stream()
-                .map(row::path)
-                .map(value -> value.isNull() || value.isMissingNode()
-                        ? null
-                        : value.isString() ? value.stringValue() : value.toString())
+                .map(name -> row.hasNonNull(name) ? text(row.get(name)) : null)
                 .toArray(String[]::new);
-        return chain.judge(
-                new Row(names, values),
-                schemas.computeIfAbsent(types, this::schema),
-                event.provenance().receivedAt());
+        return chain.judge(new Row(names, values), schema, event.provenance().receivedAt());
     }
 
-    private TableSchema schema(List<String> types) {
-        List<Column> columns = IntStream.range(0, names.size())
-                .mapToObj(i -> new Column(names.get(i), types.get(i), types.get(i), true))
-                .toList();
-        return new TableSchema(TABLE, 0, columns, List.of());
+    private static String text(JsonNode value) {
+        return value.isString() ? value.stringValue() : value.toString();
     }
 
-    private String type(String name, JsonNode value, boolean isCell) {
+    private static String looks(JsonNode value, boolean isCell) {
         if (!value.isString()) {
             return "jsonb";
         }
         String text = value.stringValue();
-        if (contract.field(name).filter(field -> field.type() != FieldType.ANY).isPresent()) {
-            return "text";
-        }
-        if (isCell && text.matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?")) {
+        if (isCell && text.matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e[+-][0-9]+)?|NaN|-?Infinity")) {
             return "numeric";
         }
         if (isCell && text.matches("t|f|true|false")) {
             return "boolean";
         }
-        if (io.lazaret.core.contract.Format.TIMESTAMP.fits(text)) {
+        if (Format.TIMESTAMP.fits(text)) {
             return "timestamp with time zone";
         }
-        return io.lazaret.core.contract.Format.DATE.fits(text) ? "date" : "text";
+        return Format.DATE.fits(text) ? "date" : TEXT;
     }
 }

@@ -59,7 +59,7 @@ final class TestCommand implements Callable<Integer> {
         }
         var file = new SampleFile(records);
         Function<RawEvent, Verdict> judge =
-                contract.isStream() ? ofStream(contract) : new ExportedRows(contract)::judge;
+                contract.isStream() ? ofStream(contract) : new ExportedRows(contract, file)::judge;
         FileShape shape = contract.isStream() ? contract.fileShape() : ExportedRows.shape(contract);
         file.read(shape, event -> {
                     count(judge.apply(event), Long.toString(event.provenance().line()));
