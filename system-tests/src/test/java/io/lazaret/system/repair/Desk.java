@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A shop, its warehouse, and the people at the desk between them. Tests share one, and keep to keys of their own. */
 final class Desk implements AutoCloseable {
-    static final String ORDERS_CONTRACT = """
+    private static final String ORDERS_CONTRACT = """
             table: shop.public.orders
             owner: billing
             fields:
@@ -25,7 +25,7 @@ final class Desk implements AutoCloseable {
               email: {format: email, lookup: true}
               total: {min: 0, mask: none}
             """;
-    private static final String SALES_CONTRACT = """
+    static final String SALES_CONTRACT = """
             stream: sales
             id_field: id
             fields:

@@ -218,6 +218,31 @@ class RepairTest {
     }
 
     @Test
+    void anEventIsRetriedOnceItsRuleIsMended() {
+        long id = desk.holdSale("{\"id\": \"refund\", \"amount\": -5}");
+        assertThat(desk.record(id).path("event_id").asString()).isEqualTo("refund");
+        Map<String, Object> retry = proposal(List.of(id), "action", "RETRY");
+        assertThat(desk.as("approver")
+                        .post("/repairs/preview", retry)
+                        .path("still_fail")
+                        .asInt())
+                .isEqualTo(1);
+
+        desk.lazaret.contract("sales", Desk.SALES_CONTRACT.replace("min: 0, ", ""));
+        await().until(() -> desk.as("approver")
+                        .post("/repairs/preview", retry)
+                        .path("will_pass")
+                        .asInt()
+                == 1);
+        desk.approve(desk.as("approver").post("/repairs", retry));
+
+        desk.awaitStatus(id, "REPLAYED");
+        JsonNode found = desk.as("support").post("/lookups", Map.of("event_id", "refund"));
+        assertThat(found.at("/records/0/id").asLong()).isEqualTo(id);
+        assertThat(found.at("/matches/0/targets/0/state").asString()).isEqualTo("PRESENT");
+    }
+
+    @Test
     void aRowThatTheTargetRefusedIsRetriedOnceTheTargetIsMended() {
         desk.warehouse.sql("alter table shop_public.orders add constraint no_yen check (currency <> 'JPY')");
         long first = desk.hold(60, "YEN!");

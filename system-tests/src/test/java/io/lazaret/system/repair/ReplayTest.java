@@ -3,21 +3,36 @@ package io.lazaret.system.repair;
 import static io.lazaret.system.repair.Desk.replayOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Message;
+import io.lazaret.core.event.Operation;
+import io.lazaret.core.event.Origin;
+import io.lazaret.core.event.Row;
+import io.lazaret.core.rules.Stage;
+import io.lazaret.core.schema.TableName;
+import io.lazaret.core.version.Version;
 import io.lazaret.core.wire.Wire;
 import io.lazaret.platform.kafka.TopicWriter;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.replay.send.Replayer;
+import io.lazaret.store.delivery.Receipt;
+import io.lazaret.store.delivery.Receipts;
 import io.lazaret.store.job.Claim;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.job.ReplayTasks;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
+import io.lazaret.store.quarantine.Admission;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.Payloads;
+import io.lazaret.store.quarantine.Quarantine;
+import io.lazaret.store.quarantine.Reason;
+import io.lazaret.store.quarantine.RecordKeys;
+import io.lazaret.store.quarantine.Withheld;
 import io.lazaret.system.kit.CliResult;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -172,6 +187,39 @@ class ReplayTest {
     }
 
     @Test
+    void aReceiptReachesTheStoreBeforeItsRecordWhichIsThenDeliveredTwice() {
+        var table = new TableName("public", "orders");
+        var key = new Row(List.of("id"), new String[] {"12"});
+        var late = new Change(
+                "late",
+                "shop",
+                table,
+                1,
+                Operation.CREATE,
+                new Version(1, 1, 0, 0),
+                key,
+                null,
+                key,
+                Change.Image.EXACT,
+                new Origin(1, 1, Instant.EPOCH, Instant.EPOCH),
+                null);
+        var withheld = new Withheld(
+                late, null, Stage.SCHEMA, List.of(new Reason("LATE", null, "came late")), "0", "shop", null, Map.of());
+        byte[] keyHash = desk.lazaret.bean(RecordKeys.class).of("shop", table, key);
+        desk.lazaret
+                .bean(Receipts.class)
+                .record(List.of(new Receipt("warehouse", "shop", table, keyHash, new Version(1, 2, 0, 0), false)));
+        desk.lazaret.store().awaitValue("select count(*) from confirmation_due", "0");
+        Quarantine quarantine = desk.lazaret.bean(Quarantine.class);
+
+        assertThat(quarantine.hold(List.of(withheld, withheld))).containsExactly(Admission.OPENED, Admission.REPEATED);
+
+        desk.awaitStatus(desk.lookUp(12).at("/records/0/id").asLong(), "SUPERSEDED");
+        assertThat(quarantine.hold(List.of(withheld))).containsExactly(Admission.REPEATED);
+        assertThat(desk.lookUp(12).path("records")).hasSize(1);
+    }
+
+    @Test
     void aPatchBringsASecondFault() {
         long id = desk.hold(9, "EURO");
         JsonNode repair = desk.propose(List.of(id), "fields", Map.of("currency", "EUR", "total", -5));
@@ -188,17 +236,14 @@ class ReplayTest {
     @Test
     void aStuckRecordRunsOutOfAttemptsAndBlocksNoOther() {
         List<Long> ids = desk.holdAll(100, 102, "EURO");
-        JsonNode repair = desk.approve(desk.proposeCurrency(ids, "EUR"), false);
+        JsonNode repair = desk.proposeCurrency(ids, "EUR");
         desk.lazaret
                 .store()
                 .sql(
                         "update held_payload set sealed_message = (select sealed_message from held_payload where record_id = %d) where record_id = %d"
                                 .formatted(ids.get(1), ids.get(0)));
 
-        long replay = desk.as("ops")
-                .post("/replays", Map.of("kind", "quarantine", "repair_id", repair.path("id")))
-                .path("id")
-                .asLong();
+        long replay = replayOf(desk.approve(repair));
 
         assertThat(desk.awaitEnd(replay)).isEqualTo(Map.of("REPLAYED", 2L, "FAILED", 1L));
         assertThat(desk.as("ops")

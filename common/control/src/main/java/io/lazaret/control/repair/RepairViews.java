@@ -2,11 +2,13 @@ package io.lazaret.control.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.control.browse.FieldChange;
 import io.lazaret.control.browse.RecordViews;
 import io.lazaret.control.repair.PreviewView.Sample;
 import io.lazaret.control.repair.RepairView.StepView;
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.Role;
+import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.mask.Masks;
 import io.lazaret.core.patch.Documents;
 import io.lazaret.core.patch.Patch;
@@ -155,7 +157,16 @@ class RepairViews {
                 recordViews.of(List.of(record)).get(0).key(),
                 forecast,
                 remark,
-                output == null ? List.of() : recordViews.changes(record, patch, output));
+                output == null ? List.of() : changes(record, patch, output));
+    }
+
+    /** A sample whose payload does not open must not keep the rest of its repair from being approved. */
+    private List<FieldChange> changes(HeldRecord record, Patch patch, ObjectNode output) {
+        try {
+            return recordViews.changes(record, patch, output);
+        } catch (LazaretException e) {
+            return List.of();
+        }
     }
 
     private RepairView view(Repair repair, PreviewView preview, List<ReplayJob> replays) {

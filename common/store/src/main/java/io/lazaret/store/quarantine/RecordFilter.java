@@ -1,5 +1,6 @@
 package io.lazaret.store.quarantine;
 
+import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.rules.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,9 @@ public record RecordFilter(
     }
 
     private static @Nullable String orAny(@Nullable String text) {
+        if (text != null && text.indexOf(0) >= 0) {
+            throw LazaretException.invalid("BAD_PARAMETER", "A filter cannot hold a NUL character.");
+        }
         return text == null || text.isBlank() ? null : text;
     }
 }
