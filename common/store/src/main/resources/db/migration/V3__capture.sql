@@ -57,8 +57,9 @@ create table table_sync (
     source         text   not null,
     table_id       text   not null,
     range_column   text,
-    range_from     text,
-    range_to       text,
+    -- Sealed, since they are keys.
+    range_from     bytea,
+    range_to       bytea,
     status         text   not null default 'WAITING',
     floor          bytea,
     floor_at       timestamptz,

@@ -9,8 +9,10 @@ create table validation_count (
     rule_version int         not null,
     outcome      text        not null,
     reason       text        not null,
+    -- Of capture or intake. It is earlier than the minute for records that waited in the raw topic.
+    day          date        not null,
     records      bigint      not null,
-    primary key (source, minute, table_id, batch, from_sync, rule_version, outcome, reason)
+    primary key (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, day)
 ) with (fillfactor = 80);
 create index validation_count_by_batch on validation_count (source, batch) where batch <> '';
 

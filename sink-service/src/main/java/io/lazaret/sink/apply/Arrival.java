@@ -1,6 +1,8 @@
 package io.lazaret.sink.apply;
 
+import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Message;
+import io.lazaret.core.event.Operation;
 import io.lazaret.core.version.Version;
 
 /**
@@ -8,4 +10,9 @@ import io.lazaret.core.version.Version;
  *
  * @param fresh newer than everything before it on its partition
  */
-record Arrival(Message message, int partition, int schemaVersion, Version version, boolean fresh) {}
+record Arrival(Message message, int partition, int schemaVersion, Version version, boolean fresh) {
+    /** Streamed changes ascend on their partition, so one that does not has come before, and was counted then. */
+    static boolean isRedelivery(Change change, boolean fresh) {
+        return !fresh && change.version().revision() == 0 && change.operation() != Operation.READ;
+    }
+}

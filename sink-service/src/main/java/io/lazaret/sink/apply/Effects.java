@@ -5,6 +5,7 @@ import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Operation;
 import io.lazaret.store.delivery.Receipt;
 import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.delivery.TargetCounts.Scope;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -33,7 +34,8 @@ final class Effects {
     private long[] lastCounts = {};
 
     void count(Change change, Outcome outcome) {
-        count(change.origin().capturedAt(), "", change.operation() == Operation.READ, outcome);
+        String batch = change.version().revision() == 0 ? "" : TargetCounts.REPAIRED_ROWS;
+        count(change.origin().capturedAt(), batch, change.operation() == Operation.READ, outcome);
     }
 
     /** A batch has counted a repaired event already, as held. */

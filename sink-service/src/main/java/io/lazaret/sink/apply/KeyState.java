@@ -78,8 +78,7 @@ final class KeyState {
             live = change.operation() != Operation.DELETE;
             return Outcome.APPLIED;
         }
-        boolean redelivered = !fresh && offered.revision() == 0 && change.operation() != Operation.READ;
-        return redelivered || offered.equals(version) ? Outcome.DUPLICATE : Outcome.SUPERSEDED;
+        return Arrival.isRedelivery(change, fresh) || offered.equals(version) ? Outcome.DUPLICATE : Outcome.SUPERSEDED;
     }
 
     void take(Hold hold) {

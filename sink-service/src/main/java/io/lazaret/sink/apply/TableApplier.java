@@ -161,7 +161,8 @@ final class TableApplier {
         for (Arrival arrival : run) {
             if (arrival.message() instanceof Change change) {
                 effects.refusal(refused.of(change));
-                effects.count(change, Outcome.REFUSED);
+                effects.count(
+                        change, Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.REFUSED);
                 holds.add(new Arrival(
                         change.withheld(), arrival.partition(), shape.version(), change.version(), arrival.fresh()));
             } else {
@@ -180,7 +181,8 @@ final class TableApplier {
     /** The record names its row by a key that the table no longer has. The sync after the change of key brings the row. */
     private void leaveBehind(Arrival arrival) {
         if (arrival.message() instanceof Change change) {
-            effects.count(change, Outcome.SUPERSEDED);
+            effects.count(
+                    change, Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.SUPERSEDED);
         }
         if (arrival.message() instanceof Hold || arrival.version().revision() > 0) {
             byte[] keyHash = route.keyHash(name, keyOf(arrival));

@@ -22,6 +22,9 @@ import io.lazaret.store.count.Tally;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
 import io.lazaret.store.quarantine.Admission;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,6 +47,10 @@ final class Round {
     private final List<Rejection> held = new ArrayList<>();
     private final Map<Integer, Barrier> barriers = new HashMap<>();
     private Rulebook rulebook = Rulebook.EMPTY;
+
+    // Neighbouring records nearly always share their time.
+    private Instant lastTime = Instant.EPOCH;
+    private LocalDate lastDay = LocalDate.EPOCH;
 
     /** The first record whose rule has the action {@code fail}. Nothing after it is published. */
     private @Nullable Rejection failure;
@@ -95,7 +102,7 @@ final class Round {
     private void routeChange(TopicBatch.Entry entry, ChangeHead head) {
         RuleChain chain = rulebookOf(entry).forTable(source, head.table());
         boolean fromSync = head.operation() == Operation.READ;
-        var scope = new Tally.Scope(head.table(), "", fromSync, chain.version());
+        var scope = new Tally.Scope(dayOf(head.capturedAt()), head.table(), "", fromSync, chain.version());
         if (!fromSync && redeliveries.repeats(entry.partition(), head.version())) {
             tally.add(scope, Outcome.DUPLICATE, List.of());
             return;
@@ -120,7 +127,12 @@ final class Round {
             return;
         }
         RuleChain chain = Judge.chainOfStream(source, rulebookOf(entry));
-        var scope = new Tally.Scope(raw.table(), raw.provenance().batch(), false, chain.version());
+        var scope = new Tally.Scope(
+                dayOf(raw.provenance().receivedAt()),
+                raw.table(),
+                raw.provenance().batch(),
+                false,
+                chain.version());
         Judgement judgement = services.judge().judge(raw, chain);
         if (judgement instanceof Judgement.Passed passed) {
             valid.send(Wire.recordKey(passed.message()), writer.write(passed.message()));
@@ -128,6 +140,14 @@ final class Round {
         } else {
             reject(new Rejection(raw, chain, ((Judgement.Failed) judgement).verdict(), scope));
         }
+    }
+
+    private LocalDate dayOf(Instant at) {
+        if (!at.equals(lastTime)) {
+            lastTime = at;
+            lastDay = LocalDate.ofInstant(at, ZoneOffset.UTC);
+        }
+        return lastDay;
     }
 
     private void forward(TopicBatch.Entry entry) {

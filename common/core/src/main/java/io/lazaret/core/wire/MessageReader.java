@@ -102,7 +102,8 @@ public final class MessageReader {
                 table.schemaVersion(),
                 version(json),
                 operations.read(json),
-                json.has(Field.IMAGE) ? Change.Image.valueOf(json.string()) : Change.Image.EXACT);
+                json.has(Field.IMAGE) ? Change.Image.valueOf(json.string()) : Change.Image.EXACT,
+                ownTimes.read(json.field(Field.CAPTURED_AT)));
     }
 
     private Change change(JsonIn json, ChangeHead head) {
@@ -117,19 +118,15 @@ public final class MessageReader {
                 json.field(Field.BEFORE).skip(JsonOut.NULL) ? null : rows.read(json),
                 json.field(Field.AFTER).skip(JsonOut.NULL) ? null : rows.read(json),
                 head.image(),
-                origin(json),
+                origin(json, head.capturedAt()),
                 onlyTarget(json));
     }
 
-    private Origin origin(JsonIn json) {
+    private Origin origin(JsonIn json, Instant capturedAt) {
         long lsn = json.field(Field.SOURCE_LSN).number();
         long transactionId = json.field(Field.TRANSACTION_ID).number();
         json.field(Field.TRANSACTION_ORDER).number();
-        return new Origin(
-                lsn,
-                transactionId,
-                sourceTimes.read(json.field(Field.SOURCE_COMMIT_TIME)),
-                ownTimes.read(json.field(Field.CAPTURED_AT)));
+        return new Origin(lsn, transactionId, sourceTimes.read(json.field(Field.SOURCE_COMMIT_TIME)), capturedAt);
     }
 
     private Hold hold(JsonIn json, String source) {

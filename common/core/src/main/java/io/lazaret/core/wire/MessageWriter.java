@@ -58,16 +58,17 @@ public final class MessageWriter {
         if (change.image() != Change.Image.EXACT) {
             json.field(Field.IMAGE).string(change.image().name());
         }
+        Origin origin = change.origin();
+        ownTime.write(json.field(Field.CAPTURED_AT), origin.capturedAt());
         json.field(Field.EVENT_ID).string(change.eventId());
         keys.write(json.field(Field.PRIMARY_KEY), change.key());
         rows.write(json.field(Field.BEFORE), change.before());
         rows.write(json.field(Field.AFTER), change.after());
-        Origin origin = change.origin();
         json.field(Field.SOURCE_LSN).number(origin.lsn());
         json.field(Field.TRANSACTION_ID).number(origin.transactionId());
         json.field(Field.TRANSACTION_ORDER).number(change.version().order());
         sourceTime.write(json.field(Field.SOURCE_COMMIT_TIME), origin.committedAt());
-        ownTime.write(json.field(Field.CAPTURED_AT), origin.capturedAt());
+
         optional(Field.ONLY_TARGET, change.onlyTarget());
     }
 

@@ -55,7 +55,8 @@ class WireTest {
                                 change.schemaVersion(),
                                 change.version(),
                                 change.operation(),
-                                change.image()));
+                                change.image(),
+                                change.origin().capturedAt()));
                 for (String name : change.key().names()) {
                     assertThat(json.get("primary_key").get(name).stringValue())
                             .isEqualTo(change.key().value(name));

@@ -29,6 +29,7 @@ public record LazaretProperties(
         @DefaultValue Map<String, TargetProperties> targets,
         @DefaultValue TopicProperties topics,
         @DefaultValue RepairProperties repairs,
+        @DefaultValue ReconcileProperties reconcile,
         @DefaultValue GateProperties gates) {
 
     /** A slot is called {@code <name>_<source>}, and PostgreSQL allows it 63 bytes. */

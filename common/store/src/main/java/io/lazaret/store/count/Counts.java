@@ -36,9 +36,9 @@ public class Counts {
             return;
         }
         jdbc.sql("""
-                        insert into validation_count as c (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, records)
-                        select ?, ?, * from unnest(?::text[], ?::text[], ?::boolean[], ?::int[], ?::text[], ?::text[], ?::bigint[])
-                        order by 3, 4, 5, 6, 7, 8
+                        insert into validation_count as c (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, day, records)
+                        select ?, ?, * from unnest(?::text[], ?::text[], ?::boolean[], ?::int[], ?::text[], ?::text[], ?::date[], ?::bigint[])
+                        order by 3, 4, 5, 6, 7, 8, 9
                         on conflict on constraint validation_count_pkey do update set records = c.records + excluded.records""")
                 .params(
                         source,
@@ -49,6 +49,7 @@ public class Counts {
                         keys.stream().mapToInt(key -> key.scope().ruleVersion()).toArray(),
                         keys.stream().map(key -> key.outcome().name()).toArray(String[]::new),
                         keys.stream().map(Tally.Key::reason).toArray(String[]::new),
+                        keys.stream().map(key -> key.scope().day().toString()).toArray(String[]::new),
                         keys.stream()
                                 .mapToLong(key -> requireNonNull(tally.counts().get(key))[0])
                                 .toArray())

@@ -1,6 +1,7 @@
 package io.lazaret.store.count;
 
 import io.lazaret.core.schema.TableName;
+import java.time.LocalDate;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,10 +11,11 @@ public final class Tally {
     /**
      * Whose records are counted.
      *
+     * @param day of capture or intake, in UTC, under which the targets count the same records
      * @param batch empty for a table
      * @param ruleVersion zero where there is no contract
      */
-    public record Scope(TableName table, String batch, boolean fromSync, int ruleVersion) {}
+    public record Scope(LocalDate day, TableName table, String batch, boolean fromSync, int ruleVersion) {}
 
     record Key(Scope scope, Outcome outcome, String reason) {}
 

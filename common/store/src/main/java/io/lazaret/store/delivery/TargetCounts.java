@@ -9,11 +9,13 @@ import org.springframework.stereotype.Repository;
 /** The store's copy of the counts that targets commit with their rows. It is at most a few seconds behind. */
 @Repository
 public class TargetCounts {
+    /** The batch under which a source's repaired rows are counted, since validation has counted them as held. */
+    public static final String REPAIRED_ROWS = "repairs";
     /**
      * The records that are counted together.
      *
      * @param day of capture or intake, in UTC
-     * @param batch empty for a source's changes and for repairs
+     * @param batch empty for a source's changes and for repaired events
      * @param synced READs, which are counted apart from changes
      */
     public record Scope(LocalDate day, String batch, boolean synced) {}

@@ -55,6 +55,11 @@ public class HeldRecords {
         return select("where key_hash = any(?) or receipt_key = any(?) order by id for update", hashes, hashes);
     }
 
+    /** Every record of the rows with these keys, oldest first. */
+    public List<HeldRecord> findByKey(Collection<Hash> keys) {
+        return select("where key_hash = any(?) order by id", (Object) Hash.array(keys));
+    }
+
     /** The newest hundred with this key, event id or field value. */
     public List<HeldRecord> lookUp(Collection<Hash> hashes) {
         byte[][] wanted = Hash.array(hashes);

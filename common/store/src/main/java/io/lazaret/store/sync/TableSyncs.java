@@ -1,8 +1,11 @@
 package io.lazaret.store.sync;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lazaret.core.event.KeyRange;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
+import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.store.sync.TableSync.Status;
 import java.sql.ResultSet;
@@ -25,7 +28,10 @@ public class TableSyncs {
 
     private final JdbcClient jdbc;
 
-    TableSyncs(JdbcClient jdbc) {
+    private final Keyring keyring;
+
+    TableSyncs(JdbcClient jdbc, Keyring keyring) {
+        this.keyring = keyring;
         this.jdbc = jdbc;
     }
 
@@ -38,7 +44,10 @@ public class TableSyncs {
         jdbc.sql(
                         "insert into table_sync (job_id, source, table_id, range_column, range_from, range_to) values (?, ?, ?, ?, ?, ?)")
                 .params(jobId, source, table.id())
-                .params(range == null ? new Object[3] : new Object[] {range.column(), range.from(), range.to()})
+                .params(
+                        range == null
+                                ? new Object[3]
+                                : new Object[] {range.column(), seal(jobId, range.from()), seal(jobId, range.to())})
                 .update();
     }
 
@@ -88,14 +97,14 @@ public class TableSyncs {
     public List<TableSync> open(String source) {
         return jdbc.sql(SELECT + "s.source = ? and status in ('WAITING', 'READING', 'SENT') order by slots_total, s.id")
                 .param(source)
-                .query(TableSyncs::read)
+                .query(this::read)
                 .list();
     }
 
     public List<TableSync> ofJob(long jobId) {
         return jdbc.sql(SELECT + "job_id = ? order by table_id, s.id")
                 .param(jobId)
-                .query(TableSyncs::read)
+                .query(this::read)
                 .list();
     }
 
@@ -153,14 +162,27 @@ public class TableSyncs {
                         .single();
     }
 
-    private static TableSync read(ResultSet row, int number) throws SQLException {
+    /** The ends of a range are keys, and keys are payload. */
+    private byte[] seal(long jobId, String end) {
+        return keyring.seal(end.getBytes(UTF_8), rangeIdentity(jobId));
+    }
+
+    private String open(ResultSet row, String end) throws SQLException {
+        return new String(keyring.open(row.getBytes(end), rangeIdentity(row.getLong("job_id"))), UTF_8);
+    }
+
+    private static String rangeIdentity(long jobId) {
+        return "sync-range/1/" + jobId;
+    }
+
+    private TableSync read(ResultSet row, int number) throws SQLException {
         String column = row.getString("range_column");
         byte[] floor = row.getBytes("floor");
         return new TableSync(
                 row.getLong("id"),
                 row.getLong("job_id"),
                 TableName.parse(row.getString("table_id")),
-                column == null ? null : new KeyRange(column, row.getString("range_from"), row.getString("range_to")),
+                column == null ? null : new KeyRange(column, open(row, "range_from"), open(row, "range_to")),
                 Status.valueOf(row.getString("status")),
                 row.getBoolean("paused"),
                 floor == null
