@@ -1,7 +1,7 @@
 // The pages are links and forms. This adds what HTML cannot do: quiet refreshes, drafts, selection and upload progress.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// A refresh waits while someone tabs through, types in or copies from the part that it would replace.
+// A refresh waits while someone clicks, tabs through, types in or copies from the part that it would replace.
 document.addEventListener('htmx:beforeSwap', ({ detail }) => {
   if (new URL(detail.xhr.responseURL).pathname.endsWith('/login')) {
     detail.shouldSwap = false;
@@ -9,7 +9,7 @@ document.addEventListener('htmx:beforeSwap', ({ detail }) => {
   }
   const selection = getSelection();
   const copying = !selection.isCollapsed && detail.target.contains(selection.anchorNode);
-  const focused = detail.target.querySelector(':focus-visible:not([id])');
+  const focused = detail.target.querySelector(':active, :focus-visible:not([id])');
   if (copying || focused || detail.target.querySelector('details[open]')) {
     detail.shouldSwap = false;
   }
