@@ -34,6 +34,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <skipped.tags>slow</skipped.tags>
 
     <!-- Pinned: capture-service's debezium package hangs on this version's protected seams. -->
     <debezium.version>3.7.1.Final</debezium.version>
@@ -147,6 +148,7 @@
         <configuration>
           <!-- Tests are too short for the optimizing compiler to pay back its work. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmn256m -Xmx2g</argLine>
+          <excludedGroups>${skipped.tags}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
@@ -201,6 +203,14 @@
       </activation>
       <properties>
         <postgresql.platform>darwin-arm64v8</postgresql.platform>
+      </properties>
+    </profile>
+
+    <!-- Also runs the tests that are tagged slow. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <skipped.tags/>
       </properties>
     </profile>
 

@@ -1,10 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <configuration>
+  <conversionRule conversionWord="failure" class="io.lazaret.standalone.run.LoggedFailure"/>
+
   <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
     <encoder>
       <charset>UTF-8</charset>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %msg%n</pattern>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %msg%failure%n</pattern>
     </encoder>
   </appender>
 

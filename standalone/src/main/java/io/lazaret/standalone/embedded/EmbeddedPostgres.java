@@ -6,6 +6,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.pg.Database;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -13,11 +14,13 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 import org.postgresql.PGProperty;
 import org.springframework.util.FileSystemUtils;
 
@@ -32,6 +35,9 @@ public final class EmbeddedPostgres implements AutoCloseable {
             "log_min_error_statement", "panic",
             "log_error_verbosity", "terse",
             "log_checkpoints", "off");
+
+    private static final String STARTING_OR_STOPPING = "57P03";
+    private static final Duration LONGEST_RECOVERY = Duration.ofMinutes(10);
 
     private final PostgresPrograms programs;
     private final Path folder;
@@ -90,22 +96,51 @@ public final class EmbeddedPostgres implements AutoCloseable {
 
     /** The pid file may be stale and its port another's by now. Only a server that names this folder is ours. */
     private boolean adoptRunningServer() throws IOException {
-        Path pidFile = data.resolve("postmaster.pid");
-        List<String> lines = Files.exists(pidFile) ? Files.readAllLines(pidFile) : List.of();
+        List<String> lines = pidFile();
         if (lines.size() < 4) {
             return false;
         }
         port = Integer.parseInt(lines.get(3).strip());
+        long deadline = System.nanoTime() + LONGEST_RECOVERY.toNanos();
+        while (deadline - System.nanoTime() > 0) {
+            try {
+                return Files.isSameFile(directoryOfListener(), data);
+            } catch (SQLException e) {
+                if (!STARTING_OR_STOPPING.equals(e.getSQLState())) {
+                    return false;
+                }
+                LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
+            }
+        }
+        return false;
+    }
+
+    private Path directoryOfListener() throws SQLException {
         var wary = new Properties();
         PGProperty.REQUIRE_AUTH.set(wary, "scram-sha-256");
         PGProperty.LOGIN_TIMEOUT.set(wary, 10);
         try (Connection connection = database("postgres").connect(wary);
                 Statement statement = connection.createStatement();
                 ResultSet directory = statement.executeQuery("show data_directory")) {
-            return directory.next() && Files.isSameFile(Path.of(directory.getString(1)), data);
-        } catch (SQLException e) {
-            return false;
+            directory.next();
+            return Path.of(directory.getString(1));
         }
+    }
+
+    private List<String> pidFile() throws IOException {
+        try {
+            return Files.readAllLines(data.resolve("postmaster.pid"));
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    boolean isRunning() throws IOException {
+        return pidFile().stream()
+                .findFirst()
+                .map(Long::valueOf)
+                .flatMap(ProcessHandle::of)
+                .isPresent();
     }
 
     private void launch() throws IOException {
@@ -132,7 +167,7 @@ public final class EmbeddedPostgres implements AutoCloseable {
     /** Stops the server in one of pg_ctl's modes, if it runs. */
     public void stop(String mode) {
         try {
-            if (Files.exists(data.resolve("postmaster.pid"))) {
+            if (isRunning()) {
                 control("stop", "--mode=" + mode);
             }
         } catch (IOException e) {
@@ -141,7 +176,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
     }
 
     private void control(String... action) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("--pgdata=" + data, "--wait", "--timeout=600"));
+        List<String> arguments =
+                new ArrayList<>(List.of("--pgdata=" + data, "--wait", "--timeout=" + LONGEST_RECOVERY.toSeconds()));
         arguments.addAll(List.of(action));
         programs.run("pg_ctl", arguments);
     }

@@ -1,20 +1,33 @@
 package io.lazaret.standalone.embedded;
 
 import io.lazaret.platform.pg.Database;
+import io.lazaret.platform.work.Worker;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 
-/** The control database, for a configuration that names none. */
+/** The control database, for a configuration that names none. If its server dies, it is started again. */
 public final class EmbeddedStore implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(EmbeddedStore.class);
     private static final Map<String, String> SETTINGS = Map.of("max_wal_size", "2GB", "jit", "off");
 
     private final EmbeddedPostgres server;
+    private final Worker keeper;
 
     private EmbeddedStore(EmbeddedPostgres server) {
         this.server = server;
+        this.keeper = Worker.start("store", worker -> {
+            if (worker.sleep(Duration.ofSeconds(1)) && !server.isRunning()) {
+                log.warn(
+                        "The embedded store has stopped, and is being started again. Records wait in Kafka meanwhile.");
+                server.start();
+            }
+        });
     }
 
     public static EmbeddedStore start(Path folder) {
@@ -47,6 +60,7 @@ public final class EmbeddedStore implements AutoCloseable {
 
     @Override
     public void close() {
+        keeper.close();
         server.close();
     }
 }

@@ -7,8 +7,10 @@ import io.lazaret.core.error.LazaretException;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,25 @@ public final class PostgresPrograms {
 
     private PostgresPrograms(Path home) {
         this.home = home;
+    }
+
+    /** Refuses a folder, present or to come, that the programs' account could not reach. */
+    public static void requireReachable(Path folder) {
+        for (Path step = folder; ROOT && step != null; step = step.getParent()) {
+            if (Files.exists(step) && !admitsOthers(step)) {
+                throw LazaretException.invalid("UNREACHABLE_DATA_DIR", """
+                        PostgreSQL does not run as root, and the user nobody may not enter %1$s. Nothing was started.
+                        Run Lazaret as an ordinary user, or choose another lazaret.data-dir, or run: chmod o+x %1$s""".formatted(step));
+            }
+        }
+    }
+
+    private static boolean admitsOthers(Path folder) {
+        try {
+            return Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_EXECUTE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Unpacks them under a folder, unless this very build of them is there. */

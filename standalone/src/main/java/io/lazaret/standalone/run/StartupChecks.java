@@ -9,6 +9,7 @@ import io.lazaret.platform.pg.Database;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.standalone.embedded.EmbeddedStore;
+import io.lazaret.standalone.embedded.PostgresPrograms;
 import io.lazaret.store.contract.ContractFolder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,6 +39,9 @@ final class StartupChecks {
             ContractFolder.read(properties.contracts());
         }
         requireFreePort(config);
+        if (!config.namesStore()) {
+            PostgresPrograms.requireReachable(properties.dataDir());
+        }
         var preflight = new Preflight(properties);
         if (services.contains(Service.CAPTURE)) {
             preflight.requireSources();

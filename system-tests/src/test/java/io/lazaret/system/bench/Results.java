@@ -22,7 +22,7 @@ final class Results {
             lazaretSeconds = reading.seconds();
         }
         Rig.say(
-                "%-24s %8.1f %,11.0f %10.2fx %10.1f %11.1f %,11d",
+                "%-24s %8.1f %,11.1f %10.2fx %10.1f %11.1f %,11d",
                 contender,
                 reading.seconds(),
                 amount / reading.seconds(),

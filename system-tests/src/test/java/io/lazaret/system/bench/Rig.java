@@ -33,7 +33,10 @@ final class Rig {
 
     /** The launcher, so that what is measured is what users run. */
     static List<String> launcher(String heap) {
-        return List.of("env", "JAVA_OPTS=-Xmx" + heap, ROOT.resolve("lazaret").toString());
+        return List.of(
+                "env",
+                "JAVA_OPTS=-Xmx" + heap + " " + System.getenv().getOrDefault("JAVA_OPTS", ""),
+                ROOT.resolve("lazaret").toString());
     }
 
     /** Lazaret on its embedded Kafka and store, from the shop's orders to the warehouse, with rules on. */

@@ -16,11 +16,14 @@ import io.lazaret.system.kit.TestPostgres;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -96,6 +99,14 @@ class StartupTest {
             assertThat(refusal("server.port: " + taken.getLocalPort(), 2))
                     .contains("port " + taken.getLocalPort(), "server.port");
         }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "user.name", matches = "root")
+    void underRootAFolderThatPostgresqlCannotEnterStopsTheStart() throws IOException {
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+
+        assertThat(refusal(onAFreePort(""), 2)).contains("chmod o+x " + folder);
     }
 
     @Test
