@@ -33,10 +33,8 @@ create table source_table (
     target_name    text    unique,
     schema_version int     not null default 0,
     left_out       text[]  not null default '{}',
-    -- What the catalog said when it was last looked at. Some differences call for a sync.
-    facts          text[]  not null default '{}',
-    -- Whether the sync that those facts called for has reached every target.
-    complete       boolean not null default false,
+    -- What the catalog last said, as JSON. Some differences call for a sync, and so does null.
+    facts          text,
     retired        boolean not null default false,
     primary key (source, table_id)
 );
@@ -60,6 +58,9 @@ create table table_sync (
     -- Sealed, since they are keys.
     range_from     bytea,
     range_to       bytea,
+    shape_only     boolean not null,
+    -- Whether the targets are wrong without it.
+    required       boolean not null,
     status         text   not null default 'WAITING',
     floor          bytea,
     floor_at       timestamptz,
@@ -75,6 +76,8 @@ create table table_sync (
     ended_at       timestamptz
 );
 create index table_sync_by_job on table_sync (job_id);
+create index table_sync_by_table on table_sync (source, table_id, id);
+create index table_sync_cancelled on table_sync (source) where status = 'CANCELLED' and required;
 create index table_sync_open on table_sync (source) where status in ('WAITING', 'READING', 'SENT');
 
 -- What is left to read. A slot is a row's place in a table's file; a chunk that Kafka has is deleted.

@@ -7,7 +7,6 @@ import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.store.schema.SchemaRegistry;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * A table as Lazaret publishes it.
@@ -24,11 +23,20 @@ public record CapturedTable(
         return schemas.register(source, as, columns, key);
     }
 
-    /** Differs whenever a row may have moved or changed its text without a word in the log. */
+    /** The table's OID, then each of its files, as {@code oid:file}. */
     public String layout() {
-        return catalog.leaves().stream()
-                        .map(leaf -> leaf.oid() + ":" + leaf.fileNode())
-                        .collect(joining(" ", catalog.oid() + " ", " "))
-                + Integer.toHexString(Objects.hash(name(), columns, key));
+        return catalog.oid()
+                + catalog.leaves().stream()
+                        .map(leaf -> " " + leaf.oid() + ":" + leaf.fileNode())
+                        .collect(joining());
+    }
+
+    /** Whether rows are still where they were under an earlier {@link #layout}. Partitions may have come and gone. */
+    public boolean isStillAt(String layout) {
+        String files = layout + " ";
+        return files.startsWith(catalog.oid() + " ")
+                && catalog.leaves().stream()
+                        .allMatch(leaf -> !files.contains(" " + leaf.oid() + ":")
+                                || files.contains(" " + leaf.oid() + ":" + leaf.fileNode() + " "));
     }
 }

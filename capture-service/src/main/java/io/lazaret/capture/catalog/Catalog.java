@@ -1,5 +1,6 @@
 package io.lazaret.capture.catalog;
 
+import com.google.common.collect.Streams;
 import io.lazaret.capture.catalog.CatalogTable.Attribute;
 import io.lazaret.capture.catalog.CatalogTable.Part;
 import io.lazaret.core.schema.TableName;
@@ -24,10 +25,14 @@ public final class Catalog {
             order by c.oid""";
 
     private static final String PARTS = """
-            with recursive part (root, oid) as (
-                select oid, oid from unnest(?::oid[]) oid
+            with recursive part (root, oid, attached_by, bounds, bound_columns) as (
+                select oid, oid, 0::bigint, '{}'::text[] collate "C", '{}'::text[] collate "C" from unnest(?::oid[]) oid
                 union all
-                select root, inhrelid from part join pg_inherits on inhparent = part.oid
+                select root, inhrelid, attached_by + i.xmin::text::bigint, pg_get_expr(relpartbound, 0) || bounds,
+                       coalesce((select attname::text from pg_partitioned_table
+                                 join pg_attribute on attrelid = partrelid and attnum = partattrs[0]
+                                 where partrelid = inhparent and partnatts = 1), '') || bound_columns
+                from part join pg_inherits i on inhparent = part.oid
                 join pg_class c on c.oid = inhrelid and relispartition)
             select root, c.oid, nspname, relname, relfilenode, relreplident, relkind <> 'p' as is_leaf,
                    array(select attname::text from pg_index join pg_attribute on attrelid = indrelid
@@ -37,7 +42,9 @@ public final class Catalog {
                    exists (select from pg_index where indrelid = c.oid and indisprimary and not indimmediate) as is_deferrable,
                    relpersistence = 'p' and relkind <> 'f' as is_logged,
                    has_schema_privilege(n.oid, 'usage') and has_table_privilege(c.oid, 'select') as is_readable,
-                   row_security_active(c.oid) as has_row_security, pg_has_role(relowner, 'usage') as is_owned
+                   row_security_active(c.oid) as has_row_security, pg_has_role(relowner, 'usage') as is_owned,
+                   array(select attname::text from pg_attribute where attrelid = c.oid and atthasmissing order by attnum) as filled,
+                   attached_by, bounds, bound_columns
             from part join pg_class c using (oid) join pg_namespace n on n.oid = relnamespace
             order by c.oid""";
 
@@ -129,7 +136,14 @@ public final class Catalog {
                 row.getBoolean("is_logged"),
                 row.getBoolean("is_readable"),
                 row.getBoolean("has_row_security"),
-                row.getBoolean("is_owned"));
+                row.getBoolean("is_owned"),
+                Sql.texts(row, "filled"),
+                row.getLong("attached_by"),
+                Streams.zip(
+                                Sql.texts(row, "bound_columns").stream(),
+                                Sql.texts(row, "bounds").stream(),
+                                CatalogTable.Bounds::new)
+                        .toList());
     }
 
     private static Attribute attribute(ResultSet row) throws SQLException {

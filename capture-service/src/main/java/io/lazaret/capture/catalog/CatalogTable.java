@@ -20,6 +20,9 @@ public record CatalogTable(Part root, List<Part> leaves, List<Attribute> attribu
      *
      * @param identity {@code pg_class.relreplident}
      * @param key the columns of its identity index, or else of its primary key; empty if that is missing or deferrable
+     * @param filledColumns the added columns for which its old rows show a default
+     * @param attachedBy differs after it or a partition above it was attached anew; zero for the table itself
+     * @param bounds its own, then those of the partitions above it
      */
     public record Part(
             long oid,
@@ -31,12 +34,23 @@ public record CatalogTable(Part root, List<Part> leaves, List<Attribute> attribu
             boolean isLogged,
             boolean isReadable,
             boolean hasRowSecurity,
-            boolean isOwned) {
+            boolean isOwned,
+            List<String> filledColumns,
+            long attachedBy,
+            List<Bounds> bounds) {
 
         public boolean hasFullIdentity() {
             return identity == 'f';
         }
     }
+
+    /**
+     * A partition's place in its parent.
+     *
+     * @param column the parent's partition key, or empty unless that is one plain column
+     * @param text as in {@code FOR VALUES FROM (1) TO (10)}
+     */
+    public record Bounds(String column, String text) {}
 
     /**
      * One column.

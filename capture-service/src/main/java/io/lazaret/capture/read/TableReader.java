@@ -16,7 +16,8 @@ import org.postgresql.copy.CopyOut;
  * no lock is held while Kafka is slow. One thread reads; any may {@link #giveWay}.
  */
 public final class TableReader implements AutoCloseable {
-    private static final String CANCELLED = "57014";
+    /** No such table or schema, a lock that was not granted, a deadlock, and a cancelled statement. */
+    private static final Set<String> BUSY_OR_GONE = Set.of("42P01", "3F000", "55P03", "40P01", "57014");
 
     /** A read's outcome. */
     public sealed interface Result {}
@@ -70,7 +71,7 @@ public final class TableReader implements AutoCloseable {
     }
 
     public static boolean isBusyOrGone(SQLException failure) {
-        return Set.of("42P01", "3F000", "55P03", "40P01", CANCELLED).contains(String.valueOf(failure.getSQLState()));
+        return BUSY_OR_GONE.contains(String.valueOf(failure.getSQLState()));
     }
 
     public void unlock() throws SQLException {
@@ -101,12 +102,20 @@ public final class TableReader implements AutoCloseable {
                 lines.add(new CopyLine(line));
             }
         } catch (SQLException e) {
-            if (!CANCELLED.equals(e.getSQLState())) {
+            if (!isBusyOrGone(e)) {
                 throw e;
             }
             return new TooMuch();
         }
         return new Rows(lines, bytes);
+    }
+
+    /** The server processes that somebody waits for to lock a table. */
+    public static Set<Integer> blockingPids(Connection connection) throws SQLException {
+        return Set.copyOf(Sql.query(
+                connection,
+                "select unnest(pg_blocking_pids(pid)) from pg_locks where not granted and locktype = 'relation'",
+                row -> row.getInt(1)));
     }
 
     /** Cancels the read if it runs in one of these server processes. */

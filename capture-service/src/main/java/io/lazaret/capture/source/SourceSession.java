@@ -61,7 +61,7 @@ final class SourceSession {
         stores.states().move(source, SourceState.Phase.OPENING, SourceState.Phase.STREAMING);
         var visibility = new Visibility(position.unseenXids());
         boolean drained;
-        try (var stream = new ChangeStream(capture, position, floors, visibility, tables::admitted, proof);
+        try (var stream = new ChangeStream(capture, position, floors, visibility, tables, proof);
                 var session = new ReplicationSession(new ReplicationSession.Settings(
                         capture.settings().database(),
                         connection.getCatalog(),

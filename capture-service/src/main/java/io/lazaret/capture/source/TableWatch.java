@@ -11,6 +11,7 @@ import io.lazaret.capture.catalog.TableFacts;
 import io.lazaret.capture.context.Capture;
 import io.lazaret.capture.context.CaptureStores;
 import io.lazaret.capture.context.Discontinuity;
+import io.lazaret.capture.stream.TableKeeper;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.source.SourceTable;
@@ -21,8 +22,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a source's publication and table list in step with its catalog, and has a table synced whenever its stream
  * alone would not keep the targets right.
  */
-final class TableWatch {
+final class TableWatch implements TableKeeper {
     static final String REFUSED_ALERT = "TABLES_REFUSED";
 
     private final Capture capture;
@@ -40,6 +42,8 @@ final class TableWatch {
     private volatile Set<TableName> admitted = Set.of();
     private Map<TableName, CapturedTable> captured = Map.of();
     private @Nullable List<TableName> refused;
+    private final Map<Long, Long> tablesOfLoggedPartitions = new ConcurrentHashMap<>();
+    private final Set<Long> knownPartitions = new HashSet<>();
 
     TableWatch(Capture capture) {
         this.capture = capture;
@@ -48,9 +52,15 @@ final class TableWatch {
         this.survey = new Survey(capture.properties(), source, capture.chooser());
     }
 
-    /** The tables whose changes are published. One that was dropped or retired stays, so that its last changes drain. */
-    Set<TableName> admitted() {
+    /** A table that was dropped or retired stays, so that its last changes drain. */
+    @Override
+    public Set<TableName> admitted() {
         return admitted;
+    }
+
+    @Override
+    public void sawPartition(long tableOid, long partitionOid) {
+        tablesOfLoggedPartitions.put(partitionOid, tableOid);
     }
 
     Map<TableName, CapturedTable> captured() {
@@ -60,6 +70,7 @@ final class TableWatch {
     void look(Connection connection) throws SQLException {
         Map<TableName, SourceTable> known =
                 stores.tables().of(source).stream().collect(Collectors.toMap(SourceTable::name, table -> table));
+        Map<Long, Long> logged = Map.copyOf(tablesOfLoggedPartitions);
         Publication publication = publication(connection);
         List<Choice> choices = survey.take(
                 connection, publication, (table, targetName) -> stores.tables().rivalFor(source, table, targetName));
@@ -86,6 +97,26 @@ final class TableWatch {
         forgetVanished(known, choices);
         refuse(known, refusals);
         accept(known, wanted, aligned);
+        distrustForUnknownPartitions(known.values(), wanted, logged);
+    }
+
+    /** A partition that came and went between two looks has left rows in the targets, under bounds that nobody knows. */
+    private void distrustForUnknownPartitions(
+            Collection<SourceTable> known, List<CapturedTable> wanted, Map<Long, Long> logged) {
+        if (knownPartitions.isEmpty()) {
+            known.stream()
+                    .map(SourceTable::facts)
+                    .filter(Objects::nonNull)
+                    .forEach(
+                            facts -> TableFacts.parse(facts).leaves().forEach(leaf -> knownPartitions.add(leaf.oid())));
+        }
+        wanted.forEach(table -> table.catalog().leaves().forEach(leaf -> knownPartitions.add(leaf.oid())));
+        logged.forEach((partition, table) -> {
+            if (knownPartitions.add(partition)) {
+                stores.tables().distrustUnlessPublishedAs(source, table, null);
+            }
+            tablesOfLoggedPartitions.remove(partition);
+        });
     }
 
     private Publication publication(Connection connection) throws SQLException {
@@ -161,44 +192,41 @@ final class TableWatch {
             TableName targetName = capture.properties().nameInTargets(source, name);
             // A table that was too busy to be published has no entry yet. Its sync waits, and begins anew with the
             // entry.
-            Set<String> facts = TableFacts.of(
+            TableFacts facts = TableFacts.of(
                     table,
                     publication.entryOf(table.catalog()).orElse(0L),
                     targetName,
                     capture.properties().targetsOf(source, name));
             SourceTable before = known.get(name);
+            String factsBefore = before == null ? null : before.facts();
             if (before != null
-                    && before.facts().equals(facts)
+                    && facts.json().equals(factsBefore)
                     && before.leftOut().equals(table.leftOut())) {
                 continue;
             }
-            Optional<String> reason = TableFacts.reasonToSync(before == null ? Set.of() : before.facts(), facts);
-            int version = table.register(stores.schemas(), source, name).version();
+            var now = new SourceTable(
+                    name,
+                    table.catalog().oid(),
+                    null,
+                    table.register(stores.schemas(), source, name).version(),
+                    table.leftOut(),
+                    facts.json(),
+                    false);
             stores.transaction().executeWithoutResult(status -> {
-                stores.tables()
-                        .accept(
-                                source,
-                                new SourceTable(
-                                        name,
-                                        table.catalog().oid(),
-                                        null,
-                                        version,
-                                        table.leftOut(),
-                                        facts,
-                                        reason.isEmpty(),
-                                        false),
-                                targetName);
-                stores.alerts().clear(source, "TABLE_GONE:" + name);
-                reason.ifPresent(why -> stores.syncs()
-                        .add(
-                                stores.syncs()
-                                        .unsentJobOf(source, name)
-                                        .orElseGet(() -> jobs.computeIfAbsent(
-                                                why, text -> stores.jobs().open(source, Audit.SYSTEM, text))),
-                                source,
-                                name,
-                                null));
+                if (stores.tables().accept(source, now, targetName, factsBefore)) {
+                    stores.alerts().clear(source, "TABLE_GONE:" + name);
+                    facts.needSince(factsBefore).ifPresent(need -> request(name, need, jobs));
+                }
             });
         }
+    }
+
+    /** Tables that need a sync for the same reason share a job, unless somebody has asked for theirs already. */
+    private void request(TableName table, TableFacts.Need need, Map<String, Long> jobs) {
+        long job = stores.syncs()
+                .unsentJobOf(source, table)
+                .orElseGet(() -> jobs.computeIfAbsent(
+                        need.reason(), reason -> stores.jobs().open(source, Audit.SYSTEM, reason)));
+        need.scopes().forEach(scope -> stores.syncs().require(job, source, table, scope));
     }
 }

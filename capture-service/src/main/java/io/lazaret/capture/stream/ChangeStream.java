@@ -13,7 +13,6 @@ import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Operation;
 import io.lazaret.core.event.Origin;
 import io.lazaret.core.event.Row;
-import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
 import io.lazaret.store.source.Position;
@@ -22,9 +21,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,12 +63,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
     private Instant capturedAt = Instant.EPOCH;
 
     public ChangeStream(
-            Capture capture,
-            Position position,
-            Floors floors,
-            Visibility visibility,
-            Supplier<Set<TableName>> admitted,
-            Proof proof) {
+            Capture capture, Position position, Floors floors, Visibility visibility, TableKeeper keeper, Proof proof) {
         this.capture = capture;
         this.position = position;
         this.floors = floors;
@@ -79,7 +71,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
         this.proof = proof;
         reader = new TableReader(capture.settings().database());
         topic = new RawTopic(capture.writer());
-        tables = new LoggedTables(capture, reader, admitted);
+        tables = new LoggedTables(capture, reader, keeper);
         rows = new WholeRows(capture, topic, reader, visibility);
         resumption = new Resumption(position, position.lsn());
     }
@@ -125,7 +117,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
         // version.
         Version first = nextVersion();
         Version second = old != null && tuple != null ? nextVersion() : first;
-        LoggedTable table = repeat ? null : tables.get(relationOid).orElse(null);
+        LoggedTable table = repeat ? null : tables.changed(relationOid).orElse(null);
         if (table == null) {
             return;
         }
@@ -208,6 +200,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
     @Override
     public void truncate(long relationOid) throws SQLException {
         Version floor = nextVersion();
+        tables.forgetLastDefined();
         Optional<LoggedTable> table = repeat ? Optional.empty() : tables.get(relationOid);
         if (table.isPresent()) {
             TableSchema schema = table.get().schema();
@@ -224,6 +217,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
 
     @Override
     public void commit(long endLsn) throws SQLException {
+        tables.forgetLastDefined();
         if (repeat) {
             resumption.repeated(endLsn, committedAt);
         } else if (System.nanoTime() - checkpointAt >= CHECKPOINT_NANOS) {

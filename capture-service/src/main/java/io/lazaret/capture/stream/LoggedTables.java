@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Turns the log's table definitions into registered shapes, when a change first needs one. */
@@ -29,11 +28,12 @@ final class LoggedTables {
     private final TableReader reader;
     private final Map<Long, Relation> relations = new HashMap<>();
     private final Map<Long, Optional<LoggedTable>> resolved = new HashMap<>();
-    private final Supplier<Set<TableName>> admission;
+    private final TableKeeper keeper;
+    private long lastDefined;
     private Set<TableName> admitted = Set.of();
 
-    LoggedTables(Capture capture, TableReader reader, Supplier<Set<TableName>> admission) {
-        this.admission = admission;
+    LoggedTables(Capture capture, TableReader reader, TableKeeper keeper) {
+        this.keeper = keeper;
         this.capture = capture;
         this.reader = reader;
     }
@@ -41,11 +41,25 @@ final class LoggedTables {
     void define(Relation relation) {
         relations.put(relation.oid(), relation);
         resolved.remove(relation.oid());
+        lastDefined = relation.oid();
+    }
+
+    void forgetLastDefined() {
+        lastDefined = 0;
+    }
+
+    /** The log defines a partition just before its first change, which it then gives under the table's own OID. */
+    Optional<LoggedTable> changed(long oid) throws SQLException {
+        if (lastDefined != 0 && lastDefined != oid) {
+            keeper.sawPartition(oid, lastDefined);
+        }
+        forgetLastDefined();
+        return get(oid);
     }
 
     /** Empty for a table whose changes are not published. It is synced before they ever are again. */
     Optional<LoggedTable> get(long oid) throws SQLException {
-        Set<TableName> now = admission.get();
+        Set<TableName> now = keeper.admitted();
         if (!now.equals(admitted)) {
             admitted = now;
             resolved.clear();

@@ -6,6 +6,7 @@ import io.lazaret.capture.read.TableReader;
 import io.lazaret.core.event.KeyRange;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.store.sync.Chunk;
+import io.lazaret.store.sync.SyncScope;
 import io.lazaret.store.sync.TableSync;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,6 +27,9 @@ record ChunkPlanner(Connection connection, long chunkBytes) {
 
     List<Stretch> plan(TableSync sync, CapturedTable table) throws SQLException {
         var stretches = new ArrayList<Stretch>();
+        if (sync.scope() instanceof SyncScope.Shape) {
+            return stretches;
+        }
         for (CatalogTable.Part leaf : table.catalog().leaves()) {
             Size size = Sql.query(
                             connection,
@@ -55,7 +59,9 @@ record ChunkPlanner(Connection connection, long chunkBytes) {
     private Optional<List<Long>> chunksWithin(CatalogTable.Part leaf, String condition, long step) throws SQLException {
         connection.setAutoCommit(false);
         try {
-            Sql.execute(connection, "set local row_security = off; set local statement_timeout = '1s'");
+            Sql.execute(
+                    connection,
+                    "set local row_security = off; set local constraint_exclusion = on; set local statement_timeout = '1s'");
             return Optional.of(Sql.query(
                     connection,
                     "select distinct (ctid::text::point)[0]::bigint / %d from only %s where %s"

@@ -70,7 +70,11 @@ final class ChunkReader {
                 .filter(part -> part.oid() == chunk.partOid())
                 .findFirst()
                 .map(part -> "only " + Sql.name(part.name()));
-        if (leaf.isEmpty() || !reader.lock(leaf.get())) {
+        if (leaf.isEmpty()) {
+            // The partition has left the table, and a sync of its own sweeps what was read of it.
+            return Optional.of(new TableReader.Rows(List.of(), 0));
+        }
+        if (!reader.lock(leaf.get())) {
             return Optional.empty();
         }
         // Under the lock the catalog is sure: the name means the same file and columns as at the floor, or nothing is

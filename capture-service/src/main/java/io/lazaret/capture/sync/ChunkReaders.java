@@ -2,17 +2,17 @@ package io.lazaret.capture.sync;
 
 import io.lazaret.capture.catalog.CapturedTable;
 import io.lazaret.capture.context.Capture;
+import io.lazaret.capture.read.TableReader;
 import io.lazaret.platform.crypto.KeyedHash;
-import io.lazaret.platform.pg.Sql;
 import io.lazaret.store.sync.Chunk;
 import io.lazaret.store.sync.TableSync;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -81,10 +81,7 @@ final class ChunkReaders implements AutoCloseable {
         if (taken.isEmpty()) {
             return;
         }
-        var blocking = new HashSet<>(Sql.query(
-                connection,
-                "select unnest(pg_blocking_pids(pid)) from pg_locks where not granted and locktype = 'relation'",
-                row -> row.getInt(1)));
+        Set<Integer> blocking = TableReader.blockingPids(connection);
         for (ChunkReader reader : readers) {
             reader.source().giveWay(blocking);
         }

@@ -11,7 +11,9 @@ import io.lazaret.capture.stream.RawTopic;
 import io.lazaret.capture.stream.Visibility;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.schema.TableName;
+import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.crypto.KeyedHash;
+import io.lazaret.store.sync.SyncScope;
 import io.lazaret.store.sync.TableSync;
 import io.lazaret.store.sync.TableSyncs;
 import java.sql.Connection;
@@ -74,7 +76,12 @@ public final class Syncing implements AutoCloseable {
         for (TableSync sync : active) {
             CapturedTable table = requireNonNull(tables.get(sync.table()));
             if (sync.status() == TableSync.Status.WAITING) {
-                setFloor(sync, table);
+                // One after the other, so that no late READ of an earlier sync brings back what this one sweeps.
+                if (open.stream()
+                        .noneMatch(other ->
+                                other.table().equals(sync.table()) && other.status() == TableSync.Status.READING)) {
+                    setFloor(sync, table);
+                }
             } else {
                 read(sync, table);
             }
@@ -89,8 +96,8 @@ public final class Syncing implements AutoCloseable {
     }
 
     private void setFloor(TableSync sync, CapturedTable table) throws SQLException {
-        if (sync.range() != null && !sync.range().column().equals(table.key().get(0))) {
-            syncs.add(sync.jobId(), capture.source(), sync.table(), null);
+        if (sync.range() != null && !table.key().contains(sync.range().column())) {
+            syncs.restart(capture.source(), sync, new SyncScope.Whole());
             return;
         }
         FloorSetting setting = settings.get(sync.id());
@@ -139,8 +146,13 @@ public final class Syncing implements AutoCloseable {
     }
 
     private void read(TableSync sync, CapturedTable table) {
-        if (!sync.requireStart().layout().equals(table.layout())) {
-            syncs.restart(capture.source(), sync);
+        TableSchema schema = capture.stores()
+                .schemas()
+                .get(capture.source(), sync.table(), sync.requireStart().schemaVersion());
+        if (!table.isStillAt(sync.requireStart().layout())
+                || !schema.columns().equals(table.columns())
+                || !schema.key().equals(table.key())) {
+            syncs.restart(capture.source(), sync, sync.scope());
             return;
         }
         if (announced.add(sync.id())) {
@@ -150,7 +162,7 @@ public final class Syncing implements AutoCloseable {
             reading = true;
             readers.feed(sync, table);
         } else {
-            mark(sync, Marker.Kind.SYNC_ENDED);
+            mark(sync, sync.scope() instanceof SyncScope.Shape ? Marker.Kind.RESHAPED : Marker.Kind.SYNC_ENDED);
             topic.awaitAcknowledged();
             syncs.markSent(sync.id());
         }
@@ -167,9 +179,9 @@ public final class Syncing implements AutoCloseable {
             List<Long> arrived = syncs.endArrived(
                     capture.source(), capture.properties().targets().keySet());
             for (TableSync sync : open) {
-                if (arrived.contains(sync.id()) && syncs.isLatestWhole(capture.source(), sync)) {
+                if (arrived.contains(sync.id()) && sync.isWhole()) {
                     syncs.replaceSentBefore(capture.source(), sync);
-                    capture.stores().tables().markComplete(capture.source(), sync.table());
+
                     log.info(
                             "{}.{} is loaded: {} rows",
                             capture.source(),

@@ -67,7 +67,7 @@ final class TableApplier {
         }
         switch (marker.kind()) {
             case SYNC_STARTED -> table.syncStarted(marker);
-            case SYNC_ENDED -> {
+            case SYNC_ENDED, RESHAPED -> {
                 if (table.syncEnded(marker, arrival.partition()) == partitions) {
                     sweep(marker);
                 }

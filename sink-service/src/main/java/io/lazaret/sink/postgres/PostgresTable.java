@@ -232,10 +232,10 @@ final class PostgresTable implements TargetTable {
         KeyRange range = marker.range();
         if (marker.kind() == Marker.Kind.TRUNCATED) {
             sweep.truncate();
-        } else if (range == null) {
+        } else if (marker.kind() == Marker.Kind.SYNC_ENDED && range == null) {
             sweep.whole(index);
             catalog.restoreTypes(table, shape);
-        } else if (table.key().equals(shape.key())) {
+        } else if (range != null && table.key().equals(shape.key())) {
             sweep.range(index, range, shape.column(range.column()).orElseThrow().type());
         }
         session.sql(

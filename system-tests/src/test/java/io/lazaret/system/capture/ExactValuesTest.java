@@ -7,6 +7,9 @@ import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
 import io.lazaret.system.kit.TestPostgres;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,13 +22,21 @@ class ExactValuesTest {
     private static final String[] REFUSED = {"no_usable_key.deferred", "no_usable_key.keyless"};
 
     private record Case(String schema, String setup, String rows, String changes) {
-        void run(TestDatabase database, String script) {
-            database.sql("set search_path = %s;\n%s".formatted(schema, script));
+        /** Each line's statements commit by themselves. */
+        void run(TestDatabase database, String script) throws SQLException {
+            try (Connection connection = database.connect();
+                    Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
+                for (String line :
+                        "set search_path = %s;\n%s".formatted(schema, script).split(";\n", 0)) {
+                    statement.execute(line);
+                }
+            }
         }
     }
 
     @Test
-    void everyCaseReadsTheSameInTheTargetBySyncAndByStream() throws IOException {
+    void everyCaseReadsTheSameInTheTargetBySyncAndByStream() throws IOException, SQLException {
         TestDatabase early = TestPostgres.shared().database("early");
         TestDatabase late = TestPostgres.shared().database("late");
         TestDatabase warehouse = TestPostgres.shared().database("dw");

@@ -69,23 +69,17 @@ class OwnServerTest {
 
     /** The commit is in the log, and no query sees it, so a re-read at once would find the old row. */
     private void aRereadWaitsForACommitThatWaitsForItsStandby(TestDatabase shop) throws Exception {
-        setStandbyNames(shop, "absent");
+        ServerSettingsTest.set(shop, "synchronous_standby_names", "absent");
         var update = CompletableFuture.runAsync(() -> shop.sql("update orders set hits = 1"));
         shop.awaitValue("select count(*) from pg_stat_activity where wait_event = 'SyncRep'", "1");
         shop.awaitValue(
                 "select count(*) from pg_stat_replication where application_name = 'lazaret' and sent_lsn >= '%s'"
                         .formatted(shop.value("select pg_current_wal_flush_lsn()")),
                 "1");
-        setStandbyNames(shop, "");
+        ServerSettingsTest.set(shop, "synchronous_standby_names", "");
         update.get();
 
         warehouse.awaitValue("select hits from shop_public.orders", "1");
-    }
-
-    private static void setStandbyNames(TestDatabase database, String names) {
-        database.sql("alter system set synchronous_standby_names = '%s'".formatted(names));
-        database.sql("select pg_reload_conf()");
-        database.awaitValue("show synchronous_standby_names", names);
     }
 
     @Test

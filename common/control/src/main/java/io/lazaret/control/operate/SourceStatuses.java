@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.lazaret.control.operate.SourceStatus.Status;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.delivery.TargetProgress;
 import io.lazaret.store.lease.Leases;
@@ -73,8 +74,9 @@ public class SourceStatuses {
                 obstacles.of(source).stream().filter(this::stillApplies).toList();
         Optional<Reading> blocked = blocked(source, state, present);
         List<TableSync> open = syncs.open(source);
+        List<TableName> incomplete = syncs.leftIncomplete(source);
         List<SourceStatus.Table> listed = tables.of(source).stream()
-                .map(table -> table(source, table, open, blocked))
+                .map(table -> table(source, table, open, incomplete.contains(table.name()), blocked))
                 .toList();
         Reading reading = blocked.orElseGet(() -> flowing(state, listed));
         return new SourceStatus(
@@ -146,7 +148,7 @@ public class SourceStatuses {
     }
 
     private SourceStatus.Table table(
-            String source, SourceTable table, List<TableSync> open, Optional<Reading> blocked) {
+            String source, SourceTable table, List<TableSync> open, boolean incomplete, Optional<Reading> blocked) {
         List<TableSync> own =
                 open.stream().filter(sync -> sync.table().equals(table.name())).toList();
         Reading reading;
@@ -158,9 +160,9 @@ public class SourceStatuses {
             reading = new Reading(blocked.get().status(), null);
         } else if (own.stream().anyMatch(sync -> sync.paused() && sync.status() != TableSync.Status.SENT)) {
             reading = new Reading(Status.PAUSED, "Its sync is paused. Its changes still flow.");
-        } else if (!own.isEmpty() || table.facts().isEmpty()) {
+        } else if (!own.isEmpty() || table.facts() == null) {
             reading = new Reading(Status.SYNCING, null);
-        } else if (!table.complete()) {
+        } else if (incomplete) {
             reading = new Reading(
                     Status.PAUSED,
                     "Its sync was cancelled, so the targets may lack rows. Its changes still flow. Sync it again.");

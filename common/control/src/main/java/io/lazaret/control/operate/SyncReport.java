@@ -8,9 +8,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,15 +40,17 @@ public record SyncReport(
     public record Table(String name, TableSync.Status status, boolean ranged, long rows, long bytes, int percent) {}
 
     static SyncReport of(SyncJob job, List<TableSync> all, Instant now) {
-        // Of a table that was begun again, only the last try counts.
-        Collection<TableSync> syncs = all.stream()
-                .collect(Collectors.toMap(TableSync::table, sync -> sync, (first, later) -> later, TreeMap::new))
-                .values();
+        // A sync that was begun again counts only as its last try.
+        List<TableSync> syncs = all.stream()
+                .filter(sync -> sync.status() != TableSync.Status.REPLACED
+                        || all.stream()
+                                .noneMatch(other -> other.table().equals(sync.table()) && other.id() > sync.id()))
+                .toList();
         List<Table> tables = syncs.stream()
                 .map(sync -> new Table(
                         sync.table().id(),
                         sync.status(),
-                        sync.range() != null,
+                        !sync.isWhole(),
                         sync.progress().rows(),
                         sync.progress().bytes(),
                         percent(List.of(sync))))

@@ -25,6 +25,8 @@ public record Marker(
         SYNC_STARTED,
         /** Every READ is out. Seen on all partitions, it sweeps rows older than the floor, except held ones. */
         SYNC_ENDED,
+        /** Ends a sync that only told the table's new shape, and sweeps nothing. */
+        RESHAPED,
         /** Sweeps every row older than the floor, at once. */
         TRUNCATED
     }

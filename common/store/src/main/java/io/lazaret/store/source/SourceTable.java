@@ -2,7 +2,6 @@ package io.lazaret.store.source;
 
 import io.lazaret.core.schema.TableName;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal why it is not captured, with the remedy
  * @param leftOut its generated columns, which the log does not carry
- * @param complete whether the targets have had the sync that its facts last called for
+ * @param facts what its catalog last said; absent where the table must be loaded afresh
  */
 public record SourceTable(
         TableName name,
@@ -18,8 +17,7 @@ public record SourceTable(
         @Nullable String refusal,
         int schemaVersion,
         List<String> leftOut,
-        Set<String> facts,
-        boolean complete,
+        @Nullable String facts,
         boolean retired) {
 
     public boolean isCaptured() {

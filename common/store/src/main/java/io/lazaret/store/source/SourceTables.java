@@ -4,7 +4,6 @@ import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.pg.Sql;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -27,8 +26,7 @@ public class SourceTables {
                         row.getString("refusal"),
                         row.getInt("schema_version"),
                         Sql.texts(row, "left_out"),
-                        Set.copyOf(Sql.texts(row, "facts")),
-                        row.getBoolean("complete"),
+                        row.getString("facts"),
                         row.getBoolean("retired")))
                 .list();
     }
@@ -42,53 +40,45 @@ public class SourceTables {
                 .optional();
     }
 
-    /** A table given as complete stays as it was in that, and keeps any distrust that has come up meanwhile. */
-    public void accept(String source, SourceTable table, TableName targetName) {
-        jdbc.sql("""
-                        insert into source_table as t (source, table_id, oid, target_name, schema_version, left_out, facts, complete)
-                        values (?, ?, ?, ?, ?, ?, ?, ?)
+    /** Does nothing, and says so, if the table has been distrusted since its facts were read as {@code factsBefore}. */
+    public boolean accept(String source, SourceTable table, TableName targetName, @Nullable String factsBefore) {
+        return jdbc.sql("""
+                        insert into source_table as t (source, table_id, oid, target_name, schema_version, left_out, facts)
+                        values (?, ?, ?, ?, ?, ?, ?)
                         on conflict (source, table_id) do update
                         set oid = excluded.oid, refusal = null, target_name = excluded.target_name,
-                            schema_version = excluded.schema_version, left_out = excluded.left_out,
-                            facts = case when excluded.complete and t.facts = '{}' then t.facts else excluded.facts end,
-                            complete = t.complete and excluded.complete""")
-                .params(source, table.name().id(), table.oid(), targetName.id(), table.schemaVersion())
-                .param(table.leftOut().toArray(String[]::new))
-                .param(table.facts().toArray(String[]::new))
-                .param(table.complete())
-                .update();
+                            schema_version = excluded.schema_version, left_out = excluded.left_out, facts = excluded.facts
+                        where t.facts is not distinct from ?""")
+                        .params(source, table.name().id(), table.oid(), targetName.id(), table.schemaVersion())
+                        .param(table.leftOut().toArray(String[]::new))
+                        .param(table.facts())
+                        .param(factsBefore)
+                        .update()
+                > 0;
     }
 
     public void refuse(String source, TableName table, long oid, String refusal) {
         jdbc.sql("""
                         insert into source_table (source, table_id, oid, refusal) values (?, ?, ?, ?)
-                        on conflict (source, table_id) do update
-                        set oid = excluded.oid, refusal = excluded.refusal, facts = '{}', complete = false""").params(source, table.id(), oid, refusal).update();
+                        on conflict (source, table_id) do update set oid = excluded.oid, refusal = excluded.refusal, facts = null""").params(source, table.id(), oid, refusal).update();
     }
 
-    /** Has the table with this OID synced again, unless its changes are being published under its known name. */
+    /** Has the table with this OID loaded afresh, unless its changes are being published under its known name. */
     public void distrustUnlessPublishedAs(String source, long oid, @Nullable TableName name) {
-        jdbc.sql("update source_table set facts = '{}' where source = ? and oid = ? and table_id is distinct from ?")
+        jdbc.sql("update source_table set facts = null where source = ? and oid = ? and table_id is distinct from ?")
                 .params(source, oid)
                 .param(name == null ? null : name.id())
                 .update();
     }
 
     public void distrustAll(String source) {
-        jdbc.sql("update source_table set facts = '{}', complete = false where source = ?")
+        jdbc.sql("update source_table set facts = null where source = ?")
                 .param(source)
                 .update();
     }
 
-    public void markComplete(String source, TableName table) {
-        jdbc.sql("update source_table set complete = true where source = ? and table_id = ?")
-                .params(source, table.id())
-                .update();
-    }
-
     public void setRetired(String source, TableName table, boolean retired) {
-        jdbc.sql(
-                        "update source_table set retired = ?, facts = '{}', complete = false where source = ? and table_id = ?")
+        jdbc.sql("update source_table set retired = ?, facts = null where source = ? and table_id = ?")
                 .params(retired, source, table.id())
                 .update();
     }

@@ -23,7 +23,7 @@ public record TableSync(
         long id,
         long jobId,
         TableName table,
-        @Nullable KeyRange range,
+        SyncScope scope,
         Status status,
         boolean paused,
         @Nullable Start start,
@@ -54,6 +54,14 @@ public record TableSync(
             long bytes,
             @Nullable Instant startedAt,
             @Nullable Instant endedAt) {}
+
+    public @Nullable KeyRange range() {
+        return scope instanceof SyncScope.Range ranged ? ranged.range() : null;
+    }
+
+    public boolean isWhole() {
+        return scope instanceof SyncScope.Whole;
+    }
 
     public Start requireStart() {
         return requireNonNull(start);

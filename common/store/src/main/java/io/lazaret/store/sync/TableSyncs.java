@@ -25,38 +25,51 @@ import org.springframework.transaction.annotation.Transactional;
 public class TableSyncs {
     private static final String SELECT =
             "select s.*, j.paused from table_sync s join sync_job j on j.id = s.job_id where ";
+    private static final String WHOLE = "range_column is null and not shape_only";
 
     private final JdbcClient jdbc;
 
     private final Keyring keyring;
 
     TableSyncs(JdbcClient jdbc, Keyring keyring) {
-        this.keyring = keyring;
         this.jdbc = jdbc;
+        this.keyring = keyring;
     }
 
-    /** A whole sync takes the place of the table's unfinished ones. */
+    /** A sync that somebody wants. A whole one takes the place of the table's unfinished ones. */
     @Transactional
     public void add(long jobId, String source, TableName table, @Nullable KeyRange range) {
-        if (range == null) {
-            endUnsent(Status.REPLACED, "source = ? and table_id = ?", source, table.id());
-        }
-        jdbc.sql(
-                        "insert into table_sync (job_id, source, table_id, range_column, range_from, range_to) values (?, ?, ?, ?, ?, ?)")
-                .params(jobId, source, table.id())
-                .params(
-                        range == null
-                                ? new Object[3]
-                                : new Object[] {range.column(), seal(jobId, range.from()), seal(jobId, range.to())})
-                .update();
+        insert(jobId, source, table, SyncScope.of(range), false);
+    }
+
+    /** A sync without which the targets are wrong. */
+    @Transactional
+    public void require(long jobId, String source, TableName table, SyncScope scope) {
+        insert(jobId, source, table, scope, true);
     }
 
     /** Begins a sync again from a new floor. */
     @Transactional
-    public void restart(String source, TableSync sync) {
-        if (endUnsent(Status.REPLACED, "id = ?", sync.id()) > 0) {
-            add(sync.jobId(), source, sync.table(), sync.range());
-        }
+    public void restart(String source, TableSync sync, SyncScope scope) {
+        endUnsent(Status.REPLACED, "id = ?", sync.id())
+                .forEach(required -> insert(sync.jobId(), source, sync.table(), scope, required));
+    }
+
+    private void insert(long jobId, String source, TableName table, SyncScope scope, boolean required) {
+        boolean replacesRequired = scope instanceof SyncScope.Whole
+                && endUnsent(Status.REPLACED, "source = ? and table_id = ?", source, table.id())
+                        .contains(true);
+        KeyRange range = scope instanceof SyncScope.Range ranged ? ranged.range() : null;
+        jdbc.sql("""
+                        insert into table_sync (job_id, source, table_id, required, range_column, range_from, range_to, shape_only)
+                        values (?, ?, ?, ?, ?, ?, ?, ?)""")
+                .params(jobId, source, table.id(), required || replacesRequired)
+                .params(
+                        range == null
+                                ? new Object[3]
+                                : new Object[] {range.column(), seal(jobId, range.from()), seal(jobId, range.to())})
+                .param(scope instanceof SyncScope.Shape)
+                .update();
     }
 
     /** In a new epoch, floors of the old one mean nothing. */
@@ -67,30 +80,44 @@ public class TableSyncs {
     /** The job of a whole sync of the table that has yet to finish reading. */
     public Optional<Long> unsentJobOf(String source, TableName table) {
         return jdbc.sql(
-                        "select job_id from table_sync where source = ? and table_id = ? and range_column is null and status in ('WAITING', 'READING') limit 1")
+                        "select job_id from table_sync where source = ? and table_id = ? and status in ('WAITING', 'READING') and %s limit 1"
+                                .formatted(WHOLE))
                 .params(source, table.id())
                 .query(Long.class)
                 .optional();
     }
 
-    public int cancelJob(long jobId) {
-        return endUnsent(Status.CANCELLED, "job_id = ?", jobId);
+    public void cancelJob(long jobId) {
+        endUnsent(Status.CANCELLED, "job_id = ?", jobId);
     }
 
     public void cancelTable(String source, TableName table) {
         endUnsent(Status.CANCELLED, "source = ? and table_id = ?", source, table.id());
     }
 
-    private int endUnsent(Status status, String condition, Object... parameters) {
+    /** Says of each sync that it ended whether it was required. */
+    private List<Boolean> endUnsent(Status status, String condition, Object... parameters) {
         return jdbc.sql("""
                         with ended as (
-                            update table_sync set status = ?, ended_at = now() where status in ('WAITING', 'READING') and %s returning id),
+                            update table_sync set status = ?, ended_at = now()
+                            where status in ('WAITING', 'READING') and %s returning id, required),
                         dropped as (delete from sync_chunk where sync_id in (select id from ended))
-                        select count(*) from ended""".formatted(condition))
+                        select required from ended""".formatted(condition))
                 .param(status.name())
                 .params(parameters)
-                .query(Integer.class)
-                .single();
+                .query(Boolean.class)
+                .list();
+    }
+
+    /** The tables whose required sync was cancelled, and that no whole one has loaded since. */
+    public List<TableName> leftIncomplete(String source) {
+        return jdbc.sql("""
+                        select distinct table_id from table_sync c
+                        where source = ? and status = 'CANCELLED' and required and not exists (
+                            select from table_sync where (source, table_id) = (c.source, c.table_id) and id > c.id and status = 'DONE' and %s)""".formatted(WHOLE))
+                .param(source)
+                .query((row, number) -> TableName.parse(row.getString(1)))
+                .list();
     }
 
     /** Small tables first. */
@@ -152,22 +179,12 @@ public class TableSyncs {
                 .update();
     }
 
-    /** Whether no later whole sync of its table has been asked for. */
-    public boolean isLatestWhole(String source, TableSync sync) {
-        return sync.range() == null
-                && jdbc.sql(
-                                "select not exists (select from table_sync where id > ? and source = ? and table_id = ? and range_column is null)")
-                        .params(sync.id(), source, sync.table().id())
-                        .query(Boolean.class)
-                        .single();
-    }
-
     /** The ends of a range are keys, and keys are payload. */
     private byte[] seal(long jobId, String end) {
         return keyring.seal(end.getBytes(UTF_8), rangeIdentity(jobId));
     }
 
-    private String open(ResultSet row, String end) throws SQLException {
+    private String unseal(ResultSet row, String end) throws SQLException {
         return new String(keyring.open(row.getBytes(end), rangeIdentity(row.getLong("job_id"))), UTF_8);
     }
 
@@ -176,13 +193,12 @@ public class TableSyncs {
     }
 
     private TableSync read(ResultSet row, int number) throws SQLException {
-        String column = row.getString("range_column");
         byte[] floor = row.getBytes("floor");
         return new TableSync(
                 row.getLong("id"),
                 row.getLong("job_id"),
                 TableName.parse(row.getString("table_id")),
-                column == null ? null : new KeyRange(column, open(row, "range_from"), open(row, "range_to")),
+                scope(row),
                 Status.valueOf(row.getString("status")),
                 row.getBoolean("paused"),
                 floor == null
@@ -200,6 +216,17 @@ public class TableSyncs {
                         row.getLong("bytes_read"),
                         instant(row, "started_at"),
                         instant(row, "ended_at")));
+    }
+
+    private SyncScope scope(ResultSet row) throws SQLException {
+
+        String column = row.getString("range_column");
+        return row.getBoolean("shape_only")
+                ? new SyncScope.Shape()
+                : SyncScope.of(
+                        column == null
+                                ? null
+                                : new KeyRange(column, unseal(row, "range_from"), unseal(row, "range_to")));
     }
 
     private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
