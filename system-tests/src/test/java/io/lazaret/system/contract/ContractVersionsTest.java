@@ -49,6 +49,7 @@ class ContractVersionsTest {
                         fields: {seats: {type: integer, max: 4, action: warn}}
                         rules: [{code: NO_SHOW, must: seats > 0, action: drop, accepted_by: head of sales}]
                         """)
+                .contract("other", "table: shop.public.Other")
                 .start();
     }
 
@@ -118,6 +119,12 @@ class ContractVersionsTest {
                         .send("POST", "/contracts/dry-runs", draft)
                         .status())
                 .isEqualTo(403);
+    }
+
+    @Test
+    void aContractForAMisspeltTableRaisesAnAlert() {
+        await().untilAsserted(
+                        () -> assertThat(alerts()).contains("No captured table is governed by shop.public.Other, so"));
     }
 
     @Test

@@ -29,8 +29,10 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
+    static final String ALERT_SOURCE = "contracts";
+
     private static final Duration INTERVAL = Duration.ofSeconds(1);
-    private static final String ALERT_SOURCE = "contracts";
+    private static final int ROUNDS_BETWEEN_USE_CHECKS = 5;
     private static final String BROKEN = "BROKEN_CONTRACT";
 
     /** Enough to notice a change without reading the file. The key changes when a link is pointed elsewhere. */
@@ -44,10 +46,17 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     private final Contracts contracts;
     private final ContractHistory history;
     private final Alerts alerts;
+    private final UnusedContracts unused;
     private volatile @Nullable List<Stamp> published;
     private volatile @Nullable Worker worker;
 
-    ContractWatcher(LazaretProperties properties, Contracts contracts, ContractHistory history, Alerts alerts) {
+    ContractWatcher(
+            LazaretProperties properties,
+            Contracts contracts,
+            ContractHistory history,
+            Alerts alerts,
+            UnusedContracts unused) {
+        this.unused = unused;
         this.properties = properties;
         this.contracts = contracts;
         this.history = history;
@@ -74,12 +83,15 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     /** A change counts once it has stood still for a round, so a file is not taken while it is half written. */
     private void watch(Worker self) {
         List<Stamp> previous = null;
-        while (self.sleep(INTERVAL)) {
+        for (long round = 1; self.sleep(INTERVAL); round++) {
             List<Stamp> now = stamps();
             if (now.equals(previous) && !now.equals(published)) {
                 publish(now);
             }
             previous = now;
+            if (round % ROUNDS_BETWEEN_USE_CHECKS == 0) {
+                unused.check();
+            }
         }
     }
 

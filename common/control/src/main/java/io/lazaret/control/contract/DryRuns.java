@@ -157,7 +157,7 @@ public class DryRuns {
         if (contract.isStream()) {
             return today.streams().stream().filter(contract.name()::equals).toList();
         }
-        var sources = new Glob(contract.name().substring(0, contract.name().indexOf('.')));
+        Glob sources = Contract.sourcesOf(contract.name());
         return properties.sources().keySet().stream().filter(sources::matches).toList();
     }
 }

@@ -2,6 +2,7 @@ package io.lazaret.core.contract;
 
 import io.lazaret.core.intake.FileShape;
 import io.lazaret.core.schema.Column;
+import io.lazaret.core.schema.Glob;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -31,6 +32,11 @@ public record Contract(
     /** For a table that has none: every row passes, and every value is masked. */
     public static final Contract NONE =
             new Contract("*", false, null, null, null, null, ZoneOffset.UTC, CsvSettings.DEFAULT, List.of(), List.of());
+
+    /** The part of a table contract's name that says which sources it is for. */
+    public static Glob sourcesOf(String name) {
+        return new Glob(name.substring(0, name.indexOf('.')));
+    }
 
     public Optional<Field> field(String name) {
         return fields.stream().filter(field -> field.name().equals(name)).findFirst();

@@ -2,13 +2,13 @@ package io.lazaret.core.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.expression.Expression;
 import io.lazaret.core.mask.Masks;
 import io.lazaret.core.schema.Column;
-import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.value.BadValue;
 import io.lazaret.core.value.ColumnReader;
@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +37,9 @@ public final class RuleChain {
     private final int version;
     private final Masks masks;
     private final @Nullable EventJudge events;
-    private final Map<List<Column>, RowJudge> shapes = new ConcurrentHashMap<>();
-    private final Map<TableName, Fitted> latest = new ConcurrentHashMap<>();
 
-    private record Fitted(TableSchema schema, RowJudge judge) {}
+    /** Weak keys are compared by identity. Hashing a schema would cost more than judging its row. */
+    private final Map<TableSchema, RowJudge> fitted = new MapMaker().weakKeys().makeMap();
 
     public RuleChain(Contract contract, int version) {
         this.contract = contract;
@@ -72,7 +70,8 @@ public final class RuleChain {
     public Verdict judge(Row row, TableSchema schema, Instant capturedAt) {
         return contract.fields().isEmpty() && contract.rules().isEmpty()
                 ? Verdict.Accepted.CLEAN_ROW
-                : fittedTo(schema).judge(row, capturedAt);
+                : fitted.computeIfAbsent(schema, shape -> new RowJudge(contract, shape))
+                        .judge(row, capturedAt);
     }
 
     /** Judges an event that has passed the PARSE stage, or its repair. */
@@ -110,18 +109,6 @@ public final class RuleChain {
 
     private static LazaretException cannotCompute(String why) {
         return LazaretException.invalid("CANNOT_COMPUTE", "The expression " + why + ".");
-    }
-
-    /** Hashing a schema costs as much as judging a row, so the last one of each table is remembered by identity. */
-    @SuppressWarnings("ReferenceEquality")
-    private RowJudge fittedTo(TableSchema schema) {
-        Fitted fitted = latest.get(schema.table());
-        if (fitted == null || fitted.schema() != schema) {
-            fitted = new Fitted(
-                    schema, shapes.computeIfAbsent(schema.columns(), columns -> new RowJudge(contract, schema)));
-            latest.put(schema.table(), fitted);
-        }
-        return fitted.judge();
     }
 
     private EventJudge events() {
