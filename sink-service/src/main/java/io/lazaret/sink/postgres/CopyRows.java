@@ -34,6 +34,30 @@ final class CopyRows {
             escape('N');
             return this;
         }
+        int plain = putPlain(value);
+        if (plain < value.length()) {
+            putEscaped(value.substring(plain));
+        }
+        return this;
+    }
+
+    /** Most text is short, ASCII and needs no escape. Copies as much as is so and has room, and says how much. */
+    private int putPlain(String value) {
+        int start = size;
+        int length = Math.min(value.length(), BUFFER - start);
+        int done = 0;
+        for (; done < length; done++) {
+            char next = value.charAt(done);
+            if (next < ' ' || next > '~' || next == '\\') {
+                break;
+            }
+            buffer[start + done] = (byte) next;
+        }
+        size = start + done;
+        return done;
+    }
+
+    private void putEscaped(String value) {
         for (byte next : value.getBytes(UTF_8)) {
             switch (next) {
                 case '\\' -> escape('\\');
@@ -43,17 +67,22 @@ final class CopyRows {
                 default -> put(next);
             }
         }
-        return this;
     }
 
+    /** For versions and hashes, which are far shorter than the buffer. */
     CopyRows bytes(byte[] value) {
         beginField();
         escape('\\');
         put('x');
-        for (byte next : value) {
-            put(HEX[(next >> 4) & 15]);
-            put(HEX[next & 15]);
+        if (BUFFER - size < 2 * value.length) {
+            flush();
         }
+        int end = size;
+        for (byte next : value) {
+            buffer[end++] = HEX[(next >> 4) & 15];
+            buffer[end++] = HEX[next & 15];
+        }
+        size = end;
         return this;
     }
 

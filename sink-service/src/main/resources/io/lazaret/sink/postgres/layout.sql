@@ -121,8 +121,8 @@ comment on view lazaret.holds is 'Changes that wait in quarantine. The row with 
 
 create view lazaret.freshness as
 select t.source, t.schema_name, t.table_name,
-       (select min(p.through) from lazaret.partitions p where p.source = t.source
-        having count(p.through) = (select count(*) from lazaret.offsets o where o.reader = t.source)) as complete_through,
+       (select min(p.through) from lazaret.offsets o left join lazaret.partitions p on (p.source, p.number) = (o.reader, o.partition)
+        where o.reader = t.source having count(p.through) = count(*)) as complete_through,
        exists (select from lazaret.syncs s where s.table_number = t.number and not s.swept and s.floor > t.floor) as syncing,
        (select count(distinct h.key_id) from lazaret.held_keys h where h.table_number = t.number) as held_keys
 from lazaret.tables t;

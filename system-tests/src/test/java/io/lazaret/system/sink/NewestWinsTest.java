@@ -2,6 +2,7 @@ package io.lazaret.system.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
@@ -165,6 +166,13 @@ class NewestWinsTest {
             }
             apply(replica, entries, messages, advances);
             advances.forEach(advance -> offsets[advance.partition()] = (int) advance.to());
+            if (!entries.isEmpty() && dice.nextInt(20) == 0) {
+                int stale = 1 - replica;
+                assertThatThrownBy(() -> apply(stale, entries, messages, advances))
+                        .hasMessageContaining("Another replica");
+                replicas[stale].close();
+                replicas[stale] = null;
+            }
         }
 
         private void maybeCrash(int odds) {

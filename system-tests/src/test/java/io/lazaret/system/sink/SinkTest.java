@@ -76,7 +76,8 @@ class SinkTest {
     @Test
     void textThatLooksLikeAnEscapeArrivesAsItIsByInsertAndByMerge() {
         TableSchema notes = shop.shape("a.b?", "*id integer", "say\"%s? text");
-        List<String> values = List.of("", "\\N", "\\.", "tab\there\r\nnext \\ 😀", "x".repeat(200_000));
+        List<String> values =
+                List.of("", "\\N", "\\.", "tab\there\r\nnext \\ 😀", "x".repeat(200_000), "plain, then é😀");
         for (int id = 0; id < values.size(); id++) {
             shop.insert(notes, "" + id, values.get(id));
             shop.update(notes, "1" + id, values.get(id));
