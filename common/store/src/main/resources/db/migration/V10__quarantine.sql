@@ -57,9 +57,9 @@ create table held_payload (
 create index held_payload_by_batch on held_payload (source_batch, record_id) where source_batch is not null;
 alter table held_payload alter sealed_message set storage external, alter sealed_repeat set storage external;
 
--- Keyed hashes of event ids, and of the fields that a contract opens for lookup.
+-- The first 64 bits of the keyed hashes of event ids, and of the fields that a contract opens for lookup.
 create table held_lookup (
-    hash      bytea  not null,
+    hash      bigint not null,
     record_id bigint not null
 );
 create index held_lookup_by_hash on held_lookup (hash);

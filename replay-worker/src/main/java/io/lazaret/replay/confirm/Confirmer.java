@@ -14,6 +14,7 @@ import io.lazaret.store.quarantine.Transition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
@@ -44,10 +45,12 @@ public class Confirmer {
     /** Says whether there was anything to look at. */
     @Transactional
     public boolean confirmSome() {
-        Set<Hash> due = confirmations.take(KEYS_AT_A_TIME);
-        if (due.isEmpty()) {
-            return false;
-        }
+        Optional<Set<Hash>> due = confirmations.take(KEYS_AT_A_TIME);
+        due.filter(keys -> !keys.isEmpty()).ifPresent(this::confirm);
+        return due.isPresent();
+    }
+
+    private void confirm(Set<Hash> due) {
         List<HeldRecord> locked = records.lockByKey(due);
         Map<Hash, List<HeldRecord>> byKey = locked.stream().collect(Collectors.groupingBy(HeldRecord::receiptKey));
         List<HeldRecord> open =
@@ -61,7 +64,6 @@ public class Confirmer {
                         receipts.getOrDefault(record.receiptKey(), Map.of()),
                         requireNonNull(byKey.get(record.receiptKey())))))
                 .forEach(this::close);
-        return true;
     }
 
     private Set<String> targetsOf(Cause cause) {

@@ -4,7 +4,9 @@ import io.lazaret.core.version.Version;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -51,14 +53,27 @@ public class Confirmations {
         return receipts;
     }
 
-    /** The keys come back if the caller's transaction fails. */
-    public Set<Hash> take(int limit) {
-        return Set.copyOf(jdbc.sql("""
-                        delete from confirmation_due
-                        where id = any(array(select id from confirmation_due order by id limit ? for update skip locked))
-                        returning key_hash""")
+    /**
+     * Takes keys off the list, to which they return if the caller's transaction fails. It gives those that have a
+     * receipt or several records, which in a flood is hardly any, and nothing at all if the list was empty.
+     */
+    public Optional<Set<Hash>> take(int limit) {
+        List<Optional<Hash>> taken = jdbc.sql("""
+                        with taken as (
+                            delete from confirmation_due
+                            where id = any(array(select id from confirmation_due order by id limit ? for update skip locked))
+                            returning key_hash)
+                        select (
+                            select t.key_hash from held_record r where r.key_hash = t.key_hash or r.receipt_key = t.key_hash
+                            having count(*) > 1 or exists (
+                                select from receipt c
+                                where c.key_hash = t.key_hash and c.source = (select source from held_group where id = min(r.group_id))))
+                        from taken t""")
                 .param(limit)
-                .query((row, number) -> new Hash(row.getBytes(1)))
-                .list());
+                .query((row, number) -> Optional.ofNullable(row.getBytes(1)).map(Hash::new))
+                .list();
+        return taken.isEmpty()
+                ? Optional.empty()
+                : Optional.of(taken.stream().flatMap(Optional::stream).collect(Collectors.toSet()));
     }
 }

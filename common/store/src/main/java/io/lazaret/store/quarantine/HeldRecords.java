@@ -62,11 +62,11 @@ public class HeldRecords {
 
     /** The newest hundred with this key, event id or field value. */
     public List<HeldRecord> lookUp(Collection<Hash> hashes) {
-        byte[][] wanted = Hash.array(hashes);
+
         return select("""
                 where id in (select id from held_record where key_hash = any(?)
                              union all select record_id from held_lookup where hash = any(?))
-                order by id desc limit 100""", wanted, wanted);
+                order by id desc limit 100""", Hash.array(hashes), Hash.prefixes(hashes));
     }
 
     /** Records whose row the source has repeated since their repair was sent. They are taken off that list. */

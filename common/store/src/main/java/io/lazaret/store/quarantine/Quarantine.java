@@ -150,8 +150,8 @@ public class Quarantine {
             }
             owners.addAll(Collections.nCopies(hashes.size() - owners.size(), ids[i]));
         }
-        jdbc.sql("insert into held_lookup select * from unnest(?::bytea[], ?::bigint[])")
-                .params(Hash.array(hashes), owners.toArray(Long[]::new))
+        jdbc.sql("insert into held_lookup select * from unnest(?::bigint[], ?::bigint[])")
+                .params(Hash.prefixes(hashes), owners.toArray(Long[]::new))
                 .update();
     }
 
