@@ -80,32 +80,35 @@ final class FilePublisher {
         }
     }
 
+    /** Returns early when the worker stops, or the batch has been rewound meanwhile. */
     private void publish(Batch batch, TopicWriter raw, Lease lease, Worker worker) throws IOException {
         var wire = new MessageWriter();
-        long published = batches.publishedLine(batch.stream(), batch.id());
+        long stored = batches.publishedLine(batch.stream(), batch.id());
+        long sent = stored;
         FileShape shape = contracts.version(batch.ruleVersion()).contract().fileShape();
         try (RecordReader reader = RecordReader.open(blobs.open(batch.blob()), batch.format(), shape)) {
             long checkpoint = System.nanoTime();
             for (RecordReader.FileRecord record = reader.next(); record != null; record = reader.next()) {
-                if (record.line() > published) {
+                if (record.line() > sent) {
                     raw.send(
                             PARTITION,
                             null,
                             wire.write(record.toEvent(
                                     batch.stream(), batch.id(), batch.uri(), batch.checksum(), batch.receivedAt())));
+                    sent = record.line();
                 }
                 if (System.nanoTime() - checkpoint > CHECKPOINT_NANOS || worker.isStopping()) {
                     confirm(batch, raw, lease);
-                    batches.publishedThrough(batch, record.line());
-                    if (worker.isStopping()) {
+                    if (!batches.publish(batch, stored, sent, Batch.Status.ACCEPTED) || worker.isStopping()) {
                         return;
                     }
+                    stored = sent;
                     checkpoint = System.nanoTime();
                 }
             }
         }
         confirm(batch, raw, lease);
-        batches.published(batch);
+        batches.publish(batch, stored, sent, Batch.Status.PUBLISHED);
     }
 
     private void confirm(Batch batch, TopicWriter raw, Lease lease) {

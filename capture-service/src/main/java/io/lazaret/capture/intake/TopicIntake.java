@@ -81,7 +81,7 @@ final class TopicIntake implements TopicHandler {
                 raw.send(
                         entry.partition() % raw.topic().partitions(),
                         null,
-                        wire.write(new RawEvent(stream, provenance, null, entry.value(), faultOf(entry))));
+                        wire.write(new RawEvent(stream, provenance, -1, null, entry.value(), faultOf(entry))));
                 stretch.count(entry);
             }
         }

@@ -1,6 +1,9 @@
 package io.lazaret.system.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lazaret.system.kit.Child;
+import io.lazaret.system.kit.PageClient;
 import io.lazaret.system.kit.RestClient;
 import io.lazaret.system.kit.TestLazaret;
 import java.time.Duration;
@@ -86,6 +89,7 @@ final class RepairDesk implements Runnable {
             Rig.say("Confirmed as REPLAYED after %.1f s%n", secondsSince(began));
 
             timeCalls(desk, approved);
+            timePages(lazaret, approved);
         }
     }
 
@@ -123,6 +127,26 @@ final class RepairDesk implements Runnable {
                 "POST /lookups, by key",
                 () -> desk.post(
                         "/lookups", Map.of("source", "shop", "table", "public.orders", "key", List.of(size / 2))));
+    }
+
+    private void timePages(TestLazaret lazaret, JsonNode repair) {
+        var browser = new PageClient(lazaret.url());
+        browser.signIn("approver", TestLazaret.password("approver"));
+        String group = lazaret.as("approver").get("/groups").at("/items/0/id").asString();
+        for (String path : List.of(
+                "/",
+                "/records",
+                "/records?status=QUARANTINED&groupId=" + group,
+                "/records/" + size / 2,
+                "/repairs/new?groupId=" + group,
+                "/repairs/" + repair.path("id"),
+                "/replays/" + repair.at("/replays/0/id"),
+                "/inbox",
+                "/sources/shop")) {
+            time(
+                    "Page " + path,
+                    () -> assertThat(browser.get(path).statusCode()).isEqualTo(200));
+        }
     }
 
     private static void time(String name, Runnable call) {

@@ -50,7 +50,7 @@ final class Rules implements Runnable {
         var provenance = new Provenance("batch", 1, "uri", null, NOW);
         List<RawEvent> events = IntStream.rangeClosed(1, DISTINCT)
                 .mapToObj(number -> new RawEvent(
-                        "orders", provenance, null, orders.event(number).getBytes(UTF_8), null))
+                        "orders", provenance, -1, null, orders.event(number).getBytes(UTF_8), null))
                 .toList();
         measureRows();
         measure("JSON event, parsed and given 20 checks", index -> RawEvents.judge(chain, events.get(index)));

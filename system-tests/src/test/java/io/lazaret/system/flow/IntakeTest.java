@@ -9,11 +9,13 @@ import com.google.common.hash.Hashing;
 import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.intake.Signing;
 import io.lazaret.platform.blob.Blobs;
+import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.standalone.run.Service;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.batch.Batch;
 import io.lazaret.store.batch.Batches;
+import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.gate.Trip;
 import io.lazaret.store.gate.Trips;
 import io.lazaret.store.quarantine.HeldRecords;
@@ -36,8 +38,10 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -63,14 +67,14 @@ class IntakeTest {
             admin.createTopics(List.of(new NewTopic(TOPIC, 1, (short) 1))).all().get();
         }
         var builder = TestLazaret.builder()
-                .only(Service.CAPTURE, Service.VALIDATION, Service.SINK, Service.API)
+                .only(Service.CAPTURE, Service.VALIDATION, Service.SINK, Service.REPLAY, Service.API)
                 .target("warehouse", dw)
                 .settings("lazaret.streams: {signed: {signing-keys: [%s]}, topical: {topic: %s, signing-keys: [%1$s]}}"
                         .formatted(KEY, TOPIC))
                 .contract(
                         "strict",
                         "stream: strict\n" + FIELDS + "rules: [{code: TOO_MUCH, must: total < 100, action: fail}]");
-        for (String stream : List.of("sales", "resumed", "signed", "weekly")) {
+        for (String stream : List.of("sales", "resumed", "signed", "weekly", "expired")) {
             builder.contract(stream, "stream: " + stream + "\n" + FIELDS);
         }
         for (String stream : List.of("orders", "topical")) {
@@ -174,6 +178,72 @@ class IntakeTest {
                 .filteredOn(alert -> alert.source().equals("signed"))
                 .extracting(Alerts.Alert::code)
                 .containsExactlyInAnyOrder("BAD_SIGNATURE", "WRONG_CHECKSUM", "UNREADABLE_FILE");
+    }
+
+    @Test
+    void whatKafkaLosesOfAFileIsPublishedAgain() throws Exception {
+        RestClient ops = lazaret.as("ops");
+        awaitFigures(upload("expired", CSV, rows(0, 10)).ok(), "10 read, 10 applied, 0 held, 0 duplicate");
+        ops.post("/streams/expired/pause", Map.of("reason", "a long weekend"));
+        JsonNode lostWhole = upload("expired", CSV, rows(10, 20)).ok();
+        JsonNode lostInPart = upload("expired", CSV, rows(20, 40)).ok();
+        Topic raw = lazaret.bean(Topics.class).raw("expired");
+        await().until(() -> TopicTap.values(raw, 0).size() == 40);
+        try (var admin = Admin.create(Map.of("bootstrap.servers", TestKafka.address()))) {
+            admin.deleteRecords(Map.of(new TopicPartition(raw.name(), 0), RecordsToDelete.beforeOffset(25)))
+                    .all()
+                    .get();
+        }
+
+        ops.post("/streams/expired/resume", Map.of("reason", "back again"));
+        await().until(() -> ops.get("/streams/expired").get("status").asString().equals("HALTED"));
+        assertThat(dw.value("select count(*) from events.expired")).isEqualTo("10");
+        ops.post("/streams/expired/accept-gap", Map.of("reason", "all of it came in files"));
+
+        awaitFigures(lostWhole, "10 read, 10 applied, 0 held, 0 duplicate");
+        awaitFigures(lostInPart, "20 read, 20 applied, 0 held, 0 duplicate");
+        assertThat(dw.value("select count(distinct id), count(*) from events.expired"))
+                .isEqualTo("40|40");
+    }
+
+    @Test
+    void aFileInAnotherEncodingPassesOnceItsContractSaysSo() {
+        lazaret.contract("latin", "stream: latin\n" + FIELDS);
+        await().until(() ->
+                lazaret.as("ops").send("GET", "/streams/latin", null).status() == 200);
+        JsonNode batch = upload("latin", CSV, "id,total\nZoë,1\nAnn,2\n".getBytes(ISO_8859_1))
+                .ok();
+        awaitFigures(batch, "2 read, 1 applied, 1 held, 0 duplicate");
+
+        lazaret.contract("latin", "stream: latin\ncsv: {encoding: windows-1252}\n" + FIELDS);
+        await().until(() -> !lazaret.bean(Contracts.class)
+                .current()
+                .forStream("latin")
+                .orElseThrow()
+                .contract()
+                .fileShape()
+                .csv()
+                .encoding()
+                .equals(UTF_8));
+        JsonNode held = lazaret.as("support")
+                .get("/quarantine?source=latin")
+                .get("items")
+                .get(0);
+        JsonNode repair = lazaret.as("approver")
+                .post(
+                        "/repairs",
+                        Map.of(
+                                "record_ids",
+                                List.of(held.get("id")),
+                                "action",
+                                "RETRY",
+                                "reason",
+                                "the encoding is set"));
+        lazaret.as("second")
+                .post("/repairs/" + repair.get("id").asString() + "/approval", Map.of("digest", repair.get("digest")));
+
+        dw.awaitValue("select string_agg(id, ' ' order by total) from events.latin", "Zoë Ann");
+        awaitFigures(batch, "2 read, 1 applied, 1 held, 0 duplicate");
     }
 
     @Test

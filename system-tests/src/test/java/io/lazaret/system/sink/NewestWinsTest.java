@@ -24,6 +24,7 @@ import io.lazaret.sink.apply.Report;
 import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.postgres.PostgresTarget;
+import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestPostgres;
 import java.sql.Connection;
@@ -83,7 +84,7 @@ class NewestWinsTest {
         private final Map<Integer, Version> highestSeen = new HashMap<>();
         private final Set<Long> arrivedSyncs = new HashSet<>();
         private final Set<Version> quarantined = new HashSet<>();
-        private final Map<Boolean, Long> counted = new HashMap<>();
+        private final Map<TargetCounts.Scope, Long> counted = new HashMap<>();
         private boolean mayCrash;
 
         Run(int seed) throws SQLException {
@@ -191,8 +192,7 @@ class NewestWinsTest {
             arrivedSyncs.addAll(report.arrivedSyncs());
             report.totals()
                     .forEach((scope, total) -> counted.put(
-                            scope.synced(),
-                            total.applied() + total.superseded() + total.duplicate() + total.refused()));
+                            scope, total.applied() + total.superseded() + total.duplicate() + total.refused()));
         }
 
         private void assertNoRowWentBack() throws SQLException {
@@ -260,7 +260,9 @@ class NewestWinsTest {
         }
 
         void assertEverythingIsCountedOnce() {
-            assertThat(counted)
+            assertThat(counted.entrySet().stream()
+                            .collect(Collectors.groupingBy(
+                                    total -> total.getKey().synced(), Collectors.summingLong(Map.Entry::getValue))))
                     .isEqualTo(history.partitions.stream()
                             .flatMap(List::stream)
                             .filter(Change.class::isInstance)

@@ -59,6 +59,14 @@ class EmbeddedServersTest {
                             .asInt())
                     .isEqualTo(1);
 
+            ProcessHandle adopted = TestPostgres.postmasterOf(store).orElseThrow();
+            adopted.destroyForcibly();
+            await().until(() -> TestPostgres.postmasterOf(store)
+                    .filter(server -> server.pid() != adopted.pid())
+                    .isPresent());
+            shop.sql("delete from orders where id = 3");
+            warehouse.awaitValue("select min(id) from shop_public.orders", "4");
+
             lazaret.stop();
             assertThat(TestPostgres.postmasterOf(store)).isEmpty();
             assertThat(first.output() + again.output()).doesNotContain("\tat ");

@@ -1,6 +1,7 @@
 package io.lazaret.validation.route;
 
 import io.lazaret.core.event.Provenance;
+import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.version.Version;
 import io.lazaret.store.position.ValidationProgress;
 import java.util.HashMap;
@@ -32,10 +33,15 @@ final class Redeliveries {
         return !isNew;
     }
 
-    boolean repeats(Provenance provenance) {
+    /** A line beyond a hole is not due either: its file is published again from the hole on. */
+    boolean isDue(RawEvent event) {
+        Provenance provenance = event.provenance();
         long last = lastLines.computeIfAbsent(provenance.batch(), batch -> progress.lastLine(source, batch));
-        lastLines.put(provenance.batch(), Math.max(last, provenance.line()));
-        return provenance.line() <= last;
+        boolean due = event.previousLine() <= last && last < provenance.line();
+        if (due) {
+            lastLines.put(provenance.batch(), provenance.line());
+        }
+        return due;
     }
 
     Map<Integer, Version> highestVersions() {

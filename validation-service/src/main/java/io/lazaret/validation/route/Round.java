@@ -123,7 +123,7 @@ final class Round {
     }
 
     private void routeEvent(TopicBatch.Entry entry, RawEvent raw) {
-        if (redeliveries.repeats(raw.provenance())) {
+        if (!redeliveries.isDue(raw)) {
             return;
         }
         RuleChain chain = Judge.chainOfStream(source, rulebookOf(entry));

@@ -5,10 +5,12 @@ import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayOperate;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.audit.Audit;
+import io.lazaret.store.batch.Batches;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.obstacle.Obstacles;
+import io.lazaret.store.position.ValidationProgress;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -21,9 +23,11 @@ public class StreamControls {
 
     private final Contracts contracts;
     private final Obstacles obstacles;
+    private final Batches batches;
     private final Audit audit;
 
-    StreamControls(Contracts contracts, Obstacles obstacles, Audit audit) {
+    StreamControls(Contracts contracts, Obstacles obstacles, Batches batches, Audit audit) {
+        this.batches = batches;
         this.contracts = contracts;
         this.obstacles = obstacles;
         this.audit = audit;
@@ -51,13 +55,19 @@ public class StreamControls {
         }
     }
 
-    /** A stream has no sync that could close a gap in a topic, so only a person can choose to go on without those records. */
+    /**
+     * Lets a halted stream go on. Files are kept, so what the raw topic has lost of them is published again. Other
+     * records that Kafka has lost stay lost, which only a person can choose.
+     */
     @Transactional
     public void acceptGap(String stream, @Nullable String reason) {
         note("stream.accept-gap", stream, reason);
         if (obstacles.of(stream).stream().noneMatch(obstacle -> obstacle.kind() == Obstacle.Kind.HALT)) {
             throw LazaretException.conflict(
                     "NOT_HALTED", "The stream %s is not halted, so nothing was changed.".formatted(stream));
+        }
+        if (obstacles.has(stream, ValidationProgress.COMPONENT, Obstacle.Kind.HALT)) {
+            batches.rewindFiles(stream);
         }
         obstacles.bridgeHalts(stream);
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A business event on the raw topic, as the bytes that came in.
  *
+ * @param previousLine the line of the record before it in its file, by which a hole shows; or else -1
  * @param csv absent for JSON
  * @param fault what intake found wrong, for which validation holds the record unread
  */
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 public record RawEvent(
         String source,
         Provenance provenance,
+        long previousLine,
         @Nullable CsvLayout csv,
         byte[] bytes,
-        @Nullable Fault fault) implements Message {
+        @Nullable Fault fault)
+        implements Message {
     public enum Fault {
         /** From a file only its first bytes are here, and its batch keeps the rest. */
         TOO_LARGE,
@@ -35,6 +38,7 @@ public record RawEvent(
         return other instanceof RawEvent that
                 && source.equals(that.source)
                 && provenance.equals(that.provenance)
+                && previousLine == that.previousLine
                 && Objects.equals(csv, that.csv)
                 && Arrays.equals(bytes, that.bytes)
                 && fault == that.fault;

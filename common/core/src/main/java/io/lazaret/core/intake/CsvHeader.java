@@ -20,6 +20,10 @@ record CsvHeader(long line, byte[] bytes, CsvLayout layout) {
     static final int SEARCHED_BYTES = 256 << 10;
 
     private static final int SEARCHED_LINES = 100;
+
+    /** Every record carries its header, so that it can be read alone. */
+    private static final int LARGEST = 32 << 10;
+
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
     private static final Pattern SPELLING = Pattern.compile("[\\s\\p{Z}\\p{Cf}_.-]");
 
@@ -85,6 +89,11 @@ record CsvHeader(long line, byte[] bytes, CsvLayout layout) {
     }
 
     private void requireUsable(FileShape shape) {
+        if (bytes.length > LARGEST) {
+            throw RecordReader.unreadable(
+                    "its header, on line %d, is longer than %d KiB".formatted(line, LARGEST >> 10),
+                    "Leave out the columns that the contract does not name.");
+        }
         List<String> names = layout.header();
         var seen = new HashMap<String, Integer>();
         for (int i = 0; i < names.size(); i++) {

@@ -59,8 +59,8 @@ public final class RawEvents {
                 csv.delimiter(),
                 csv.padded(),
                 contract.fileShape().csv().encoding());
-        return EventParser.parse(
-                new RawEvent(event.source(), event.provenance(), stated, event.bytes(), event.fault()));
+        return EventParser.parse(new RawEvent(
+                event.source(), event.provenance(), event.previousLine(), stated, event.bytes(), event.fault()));
     }
 
     /** How the values in a message's document are to be read. */

@@ -38,10 +38,20 @@ public final class RecordReader implements Closeable {
     /** One record of a file. */
     @SuppressWarnings("ArrayRecordComponent") // Handed on at once, and never compared.
     public record FileRecord(
-            long line, byte[] bytes, @Nullable CsvLayout csv, RawEvent.@Nullable Fault fault) {
+            long line,
+            long previousLine,
+            byte[] bytes,
+            @Nullable CsvLayout csv,
+            RawEvent.@Nullable Fault fault) {
         public RawEvent toEvent(
                 String stream, String batch, String batchUri, @Nullable String checksum, Instant receivedAt) {
-            return new RawEvent(stream, new Provenance(batch, line, batchUri, checksum, receivedAt), csv, bytes, fault);
+            return new RawEvent(
+                    stream,
+                    new Provenance(batch, line, batchUri, checksum, receivedAt),
+                    previousLine,
+                    csv,
+                    bytes,
+                    fault);
         }
     }
 
@@ -53,6 +63,7 @@ public final class RecordReader implements Closeable {
     private final @Nullable CsvHeader header;
     private final List<String> notices = new ArrayList<>();
     private Lines.@Nullable Line ahead;
+    private long previousLine = -1;
 
     private RecordReader(InputStream file, Format format, FileShape shape) throws IOException {
         var buffered = new BufferedInputStream(file);
@@ -106,7 +117,10 @@ public final class RecordReader implements Closeable {
         } catch (IOException e) {
             throw explained(e);
         }
-        return new FileRecord(line.number(), line.bytes(), header == null ? null : header.layout(), faultOf(line));
+        var record = new FileRecord(
+                line.number(), previousLine, line.bytes(), header == null ? null : header.layout(), faultOf(line));
+        previousLine = line.number();
+        return record;
     }
 
     private Lines.@Nullable Line nextRecord() throws IOException {

@@ -30,6 +30,7 @@ enum Field {
     CHECKSUM,
     RECEIVED_AT,
     LINE,
+    PREVIOUS_LINE,
     CSV_HEADER,
     CSV_DELIMITER,
     CSV_ENCODING,

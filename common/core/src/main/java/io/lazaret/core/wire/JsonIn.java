@@ -88,22 +88,24 @@ final class JsonIn {
         while (bytes[end] != '"') {
             end = Scan.toSpecial(bytes, end + 2);
         }
+        int from = at;
         var text = new byte[end - at];
         int size = 0;
-        while (at < end) {
-            byte next = bytes[at++];
-            text[size++] = next == '\\' ? unescape() : next;
+        while (from < end) {
+            byte next = bytes[from++];
+            if (next == '\\') {
+                next = bytes[from++];
+                if (next == 'u') {
+                    next = Byte.parseByte(new String(bytes, from, 4, UTF_8), 16);
+                    from += 4;
+                } else if (next != '"') {
+                    next = (byte) JsonOut.ESCAPED.charAt(JsonOut.ESCAPES.indexOf(next));
+                }
+            }
+            text[size++] = next;
         }
-        at++;
+        at = end + 1;
         return size == text.length ? text : Arrays.copyOf(text, size);
-    }
-
-    private byte unescape() {
-        if (skip('u')) {
-            at += 4;
-            return Byte.parseByte(new String(bytes, at - 4, 4, UTF_8), 16);
-        }
-        return (byte) JsonOut.ESCAPED.charAt(JsonOut.ESCAPES.indexOf(bytes[at++]));
     }
 
     int position() {

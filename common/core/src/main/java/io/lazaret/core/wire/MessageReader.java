@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * parser would look names up. One thread uses one reader, which shares what neighbouring records repeat.
  */
 public final class MessageReader {
-    private static final List<Kind> KINDS = List.of(Kind.values());
+    private static final Kind[] KINDS = Kind.values();
 
     private record Table(TableName name, int schemaVersion) {}
 
@@ -156,12 +156,13 @@ public final class MessageReader {
 
     private RawEvent rawEvent(JsonIn json, String source) {
         Provenance provenance = provenance(json);
+        long previousLine = json.has(Field.PREVIOUS_LINE) ? json.number() : -1;
         CsvLayout csv = json.has(Field.CSV_HEADER) ? layouts.read(json) : null;
         RawEvent.Fault fault = json.has(Field.FAULT) ? RawEvent.Fault.valueOf(json.string()) : null;
         byte[] payload = json.has(Field.PAYLOAD)
                 ? json.utf8()
                 : Base64.getDecoder().decode(json.field(Field.PAYLOAD_BASE64).utf8());
-        return new RawEvent(source, provenance, csv, payload, fault);
+        return new RawEvent(source, provenance, previousLine, csv, payload, fault);
     }
 
     private Event event(JsonIn json, String source) {

@@ -101,6 +101,9 @@ public final class MessageWriter {
     private void write(RawEvent raw) {
         open(Kind.RAW_EVENT, raw);
         write(raw.provenance());
+        if (raw.previousLine() >= 0) {
+            json.field(Field.PREVIOUS_LINE).number(raw.previousLine());
+        }
         if (raw.csv() != null) {
             csv.write(json, raw.csv());
         }

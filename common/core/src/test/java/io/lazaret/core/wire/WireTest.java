@@ -113,6 +113,7 @@ class WireTest {
                 new RawEvent(
                         source,
                         provenance,
+                        dice.nextInt(3) - 1,
                         dice.nextBoolean()
                                 ? null
                                 : new CsvLayout(List.of(text(), "b"), '\t', dice.nextBoolean(), UTF_8),

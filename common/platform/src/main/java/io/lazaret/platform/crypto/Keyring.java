@@ -44,7 +44,7 @@ public final class Keyring {
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             records = load(folder.resolve(RECORDS), PredefinedAeadParameters.AES256_GCM, Aead.class);
             blobs = load(
-                    folder.resolve(BLOBS), PredefinedStreamingAeadParameters.AES256_GCM_HKDF_1MB, StreamingAead.class);
+                    folder.resolve(BLOBS), PredefinedStreamingAeadParameters.AES256_GCM_HKDF_4KB, StreamingAead.class);
             hashes = load(folder.resolve(HASHES), PredefinedPrfParameters.HMAC_SHA256_PRF, PrfSet.class);
         } catch (IOException | GeneralSecurityException e) {
             throw new LazaretException(

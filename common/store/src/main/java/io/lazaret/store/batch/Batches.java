@@ -116,16 +116,22 @@ public class Batches {
                 .orElse(-1L);
     }
 
-    public void publishedThrough(Batch batch, long line) {
-        jdbc.sql("update intake_batch set published_line = greatest(published_line, ?) where stream = ? and id = ?")
-                .params(line, batch.stream(), batch.id())
-                .update();
+    /** Moves a file's published line on, and says whether it was still at {@code from}. */
+    public boolean publish(Batch batch, long from, long to, Batch.Status status) {
+        return jdbc.sql(
+                                "update intake_batch set published_line = ?, status = ? where stream = ? and id = ? and published_line = ?")
+                        .params(to, status.name(), batch.stream(), batch.id(), from)
+                        .update()
+                == 1;
     }
 
-    public void published(Batch batch) {
-        jdbc.sql("update intake_batch set status = 'PUBLISHED' where stream = ? and id = ?")
-                .params(batch.stream(), batch.id())
-                .update();
+    /** Has the files of a stream published again from the last line that validation has judged. */
+    public void rewindFiles(String stream) {
+        jdbc.sql("""
+                        update intake_batch b set status = 'ACCEPTED', published_line = judged.line
+                        from (select id, coalesce(line, -1) as line from intake_batch
+                              left join validation_line on source = stream and batch = id where stream = :stream) judged
+                        where b.stream = :stream and b.id = judged.id and b.checksum is not null and b.published_line > judged.line""").param("stream", stream).update();
     }
 
     /** Adds to a stretch of a topic. */
