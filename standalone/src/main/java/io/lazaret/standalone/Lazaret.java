@@ -7,6 +7,8 @@ import io.lazaret.standalone.cli.DemoCommand;
 import io.lazaret.standalone.cli.GateCommand;
 import io.lazaret.standalone.cli.IngestCommand;
 import io.lazaret.standalone.cli.InitCommand;
+import io.lazaret.standalone.cli.LedgerCommand;
+import io.lazaret.standalone.cli.ReconcileCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import io.lazaret.standalone.cli.SourceCommand;
@@ -37,6 +39,8 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             SourceCommand.class,
             SyncCommand.class,
+            ReconcileCommand.class,
+            LedgerCommand.class,
             ContractCommand.class,
             GateCommand.class,
             IngestCommand.class,

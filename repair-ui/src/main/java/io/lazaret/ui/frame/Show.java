@@ -65,11 +65,28 @@ public final class Show {
     /** The stylesheet's colour for a state. The word is always shown with it. */
     public static String tone(Object state) {
         return switch (state.toString()) {
-            case "LIVE", "REPLAYED", "DONE", "PASSES", "PRESENT", "PUBLISHED" -> "good";
-            case "SYNCING", "RUNNING", "REPLAYING", "APPROVED", "QUEUED", "TRYING", "LEASED", "SENT", "ACCEPTED" ->
-                "busy";
-            case "QUARANTINED", "PENDING_APPROVAL", "PENDING", "PAUSED", "STOPPED", "RETRYING", "RETIRING" -> "waiting";
-            case "HALTED", "REFUSED", "FAILED", "REJECTED", "UNREACHABLE", "STILL_FAILS" -> "bad";
+            case "EQUAL", "EXPLAINED", "REPAIRED", "LIVE", "REPLAYED", "DONE", "PASSES", "PRESENT", "PUBLISHED" ->
+                "good";
+            case "IN_FLIGHT",
+                    "SYNCING",
+                    "RUNNING",
+                    "REPLAYING",
+                    "APPROVED",
+                    "QUEUED",
+                    "TRYING",
+                    "LEASED",
+                    "SENT",
+                    "ACCEPTED" -> "busy";
+            case "HELD",
+                    "INCOMPLETE",
+                    "QUARANTINED",
+                    "PENDING_APPROVAL",
+                    "PENDING",
+                    "PAUSED",
+                    "STOPPED",
+                    "RETRYING",
+                    "RETIRING" -> "waiting";
+            case "UNEXPLAINED", "HALTED", "REFUSED", "FAILED", "REJECTED", "UNREACHABLE", "STILL_FAILS" -> "bad";
             default -> "quiet";
         };
     }

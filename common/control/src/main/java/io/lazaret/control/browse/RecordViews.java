@@ -85,7 +85,7 @@ public class RecordViews {
                 record.changedAt());
     }
 
-    static String masked(Row key, Masks masks) {
+    public static String masked(Row key, Masks masks) {
         var text = new StringJoiner(", ");
         for (int i = 0; i < key.size(); i++) {
             String value = key.value(i);

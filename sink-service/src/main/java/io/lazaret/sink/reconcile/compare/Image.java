@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableSchema;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,14 @@ public final class Image {
         return key;
     }
 
-    public boolean isSameAs(Image other) {
+    /** For the rows of one key. Where the source does not enforce the key, a target keeps one of those that share it. */
+    public static boolean agree(List<Image> atSource, List<Image> atTarget) {
+        return atTarget.isEmpty()
+                ? atSource.isEmpty()
+                : atTarget.size() == 1 && atSource.stream().anyMatch(atTarget.get(0)::isSameAs);
+    }
+
+    private boolean isSameAs(Image other) {
         return Arrays.equals(values, other.values);
     }
 

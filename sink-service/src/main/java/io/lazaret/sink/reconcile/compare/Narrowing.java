@@ -27,7 +27,7 @@ public final class Narrowing {
     private static final int MOST_BUCKETS_AT_ONCE = 1 << 15;
     private static final int MOST_KEYS_AT_ONCE = 100_000;
     private static final int SUSPECTS_AT_ONCE = 20_000;
-    private static final int ROWS_WANTED_IN_A_CELL = 16;
+    private static final int ROWS_WANTED_IN_A_CELL = 2;
 
     /** Only rows that share a key still share a bucket this fine. */
     private static final int FINEST_BITS = 44;

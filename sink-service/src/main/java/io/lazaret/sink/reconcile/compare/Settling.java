@@ -69,7 +69,8 @@ public final class Settling {
         between.run();
         Map<Row, List<Image>> atTarget = byKey(target.read(keys));
         List<Row> unequal = keys.stream()
-                .filter(key -> !agree(atSource.getOrDefault(key, List.of()), atTarget.getOrDefault(key, List.of())))
+                .filter(key ->
+                        !Image.agree(atSource.getOrDefault(key, List.of()), atTarget.getOrDefault(key, List.of())))
                 .toList();
         List<TargetSide.Mark> marks = target.marks(unequal);
         return IntStream.range(0, unequal.size())
@@ -83,13 +84,6 @@ public final class Settling {
 
     private static Map<Row, List<Image>> byKey(List<Image> rows) {
         return rows.stream().collect(Collectors.groupingBy(Image::key));
-    }
-
-    /** Where the source does not enforce the key, a target keeps one of the rows that share it. */
-    private static boolean agree(List<Image> atSource, List<Image> atTarget) {
-        return atTarget.isEmpty()
-                ? atSource.isEmpty()
-                : atTarget.size() == 1 && atSource.stream().anyMatch(atTarget.get(0)::isSameAs);
     }
 
     private Mismatch mismatch(Row key, List<Image> atSource, List<Image> atTarget, TargetSide.Mark mark) {

@@ -1,12 +1,12 @@
 package io.lazaret.sink.reconcile.compare;
 
-import io.lazaret.core.event.Barrier;
+import io.lazaret.core.version.Version;
 import java.util.Optional;
 
 /** One target, as a reconciliation of one source reads it. */
 public interface TargetEnd extends AutoCloseable {
     /** The last barrier whose changes its readers can all see, from the target's own records. */
-    Optional<Barrier> completeThrough();
+    Optional<Version> completeThrough();
 
     TargetSide side(Subject subject);
 

@@ -10,7 +10,7 @@ public interface TargetSide extends Side {
     /**
      * What has reached the target for one key. It differs after every change to the key.
      *
-     * @param version the newest of the key's row, its deletion and the table's floor
+     * @param version of the key's row, or else the newer of its deletion and the table's floor
      * @param hold the newest change that is withheld from the key
      */
     record Mark(Version version, @Nullable Version hold) {}

@@ -1,0 +1,94 @@
+package io.lazaret.control.proof;
+
+import io.lazaret.control.security.MayBrowse;
+import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.ledger.Ledger;
+import io.lazaret.store.ledger.LedgerLine;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** The ledger that accounts for every record, by source or stream and day. */
+@Service
+@MayBrowse
+public class Ledgers {
+    private static final int USUAL_DAYS = 7;
+    private static final int MOST_DAYS = 366;
+
+    /** The lines of some days, both ends included. {@code balanced} says that no line has a surplus. */
+    public record Statement(LocalDate from, LocalDate to, boolean balanced, List<LedgerLine> items) {}
+
+    private final LazaretProperties properties;
+    private final Contracts contracts;
+    private final Ledger ledger;
+    private final Clock clock;
+
+    Ledgers(LazaretProperties properties, Contracts contracts, Ledger ledger, Clock clock) {
+        this.properties = properties;
+        this.contracts = contracts;
+        this.ledger = ledger;
+        this.clock = clock;
+    }
+
+    /** Sources and streams. */
+    public List<String> names() {
+        return Stream.of(
+                        properties.sources().keySet(),
+                        properties.streams().keySet(),
+                        contracts.current().streams())
+                .flatMap(Set::stream)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Without a source, all of them. Without days, the last seven. */
+    public Statement read(@Nullable String source, @Nullable String from, @Nullable String to) {
+        LocalDate last = day(to).orElseGet(() -> LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
+        LocalDate first = day(from).orElseGet(() -> last.minusDays(USUAL_DAYS - 1));
+        if (first.isAfter(last) || !first.plusDays(MOST_DAYS).isAfter(last)) {
+            throw LazaretException.invalid(
+                    "BAD_PARAMETER",
+                    "From must not lie after to, and they may span %d days at most.".formatted(MOST_DAYS));
+        }
+        List<String> names = names();
+        boolean all = source == null || source.isEmpty();
+        if (!all && !names.contains(source)) {
+            throw LazaretException.notFound(
+                    "UNKNOWN_SOURCE",
+                    "There is no source or stream '%s'. There are: %s.".formatted(source, String.join(", ", names)));
+        }
+        List<LedgerLine> lines = names.stream()
+                .filter(name -> all || name.equals(source))
+                .flatMap(name -> ledger.between(name, first, last).stream())
+                .toList();
+        return new Statement(first, last, lines.stream().allMatch(line -> line.surplus() == 0), lines);
+    }
+
+    private static Optional<LocalDate> day(@Nullable String text) {
+        if (text == null || text.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            LocalDate day = LocalDate.parse(text);
+            if (day.getYear() >= LocalDate.EPOCH.getYear() && day.getYear() <= 9999) {
+                return Optional.of(day);
+            }
+        } catch (java.time.format.DateTimeParseException e) {
+            throw badDay();
+        }
+        throw badDay();
+    }
+
+    private static LazaretException badDay() {
+        return LazaretException.invalid("BAD_PARAMETER", "Write a day as 2026-03-31, from 1970 on.");
+    }
+}

@@ -1,0 +1,38 @@
+package io.lazaret.sink.reconcile;
+
+import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.store.alert.Alerts;
+import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.lease.Leases;
+import io.lazaret.store.obstacle.Obstacles;
+import io.lazaret.store.position.ValidationProgress;
+import io.lazaret.store.reconcile.Canaries;
+import io.lazaret.store.reconcile.Findings;
+import io.lazaret.store.reconcile.ReconciliationRuns;
+import io.lazaret.store.schema.SchemaRegistry;
+import io.lazaret.store.source.SourceStates;
+import io.lazaret.store.source.SourceTables;
+import io.lazaret.store.sync.TableSyncs;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** What a reconciliation reads and writes in the store. */
+@Component("reconcileStores")
+record Stores(
+        LazaretProperties properties,
+        ReconciliationRuns runs,
+        Findings findings,
+        Canaries canaries,
+        SourceStates states,
+        SourceTables tables,
+        TableSyncs syncs,
+        SchemaRegistry schemas,
+        Contracts contracts,
+        ValidationProgress validation,
+        Obstacles obstacles,
+        Explainer explainer,
+        Leases leases,
+        Alerts alerts,
+        TransactionTemplate transaction,
+        Clock clock) {}
