@@ -40,6 +40,7 @@
     <debezium.version>3.7.1.Final</debezium.version>
     <kafka.version>4.4.0</kafka.version>
     <archunit.version>1.5.1</archunit.version>
+    <aws-sdk.version>2.59.7</aws-sdk.version>
     <axe.version>4.10.2</axe.version>
     <cel.version>0.15.0</cel.version>
     <checker-qual.version>3.55.1</checker-qual.version>
@@ -55,6 +56,7 @@
     <springdoc.version>3.2.0</springdoc.version>
     <tink.version>1.24.0</tink.version>
     <xz.version>1.12</xz.version>
+    <zstd.version>1.5.7-17</zstd.version>
 
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>

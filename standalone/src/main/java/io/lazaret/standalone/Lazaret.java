@@ -2,6 +2,7 @@ package io.lazaret.standalone;
 
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
+import io.lazaret.standalone.cli.ArchiveCommand;
 import io.lazaret.standalone.cli.CheckCommand;
 import io.lazaret.standalone.cli.DemoCommand;
 import io.lazaret.standalone.cli.GateCommand;
@@ -33,6 +34,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             ReplayCommand.class,
+            ArchiveCommand.class,
             InitCommand.class,
             CheckCommand.class,
             RunCommand.class,

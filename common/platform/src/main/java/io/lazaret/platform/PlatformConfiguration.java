@@ -1,5 +1,6 @@
 package io.lazaret.platform;
 
+import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.blob.Blobs;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.crypto.Keyring;
@@ -22,6 +23,12 @@ public class PlatformConfiguration {
     @Bean
     Keyring keyring(LazaretProperties properties) {
         return new Keyring(properties.dataDir().resolve("keys"));
+    }
+
+    @Bean
+    SegmentFiles segmentFiles(LazaretProperties properties, Keyring keyring) {
+        return new SegmentFiles(
+                properties.dataDir().resolve("archive"), properties.archive().s3(), keyring);
     }
 
     @Bean

@@ -1,8 +1,11 @@
 package io.lazaret.api.repair;
 
+import io.lazaret.control.archive.AllReplays;
+import io.lazaret.control.archive.ArchiveReplays;
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.repair.Replays;
-import io.lazaret.store.job.ReplayJob;
+import io.lazaret.store.archive.ArchiveReplay;
+import io.lazaret.store.job.Replay;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.job.TaskState;
 import io.swagger.v3.oas.annotations.Operation;
@@ -25,28 +28,33 @@ import org.springframework.web.bind.annotation.RestController;
 class ReplayController {
     private final Replays replays;
 
-    ReplayController(Replays replays) {
+    private final AllReplays all;
+    private final ArchiveReplays fromArchive;
+
+    ReplayController(Replays replays, AllReplays all, ArchiveReplays fromArchive) {
+        this.all = all;
+        this.fromArchive = fromArchive;
         this.replays = replays;
     }
 
-    @Operation(summary = "Replay approved records")
+    @Operation(summary = "Replay approved records, or a part of the archive")
     @PostMapping
     @ResponseStatus(HttpStatus.CREATED)
-    ReplayJob start(@RequestBody Replays.Request request) {
-        return replays.start(request);
+    Replay start(@RequestBody AllReplays.Request request) {
+        return all.start(request);
     }
 
     @GetMapping
-    Page<ReplayJob> list(@ParameterObject Page.Request page) {
-        return replays.list(page);
+    Page<Replay> list(@ParameterObject Page.Request page) {
+        return all.list(page);
     }
 
     @GetMapping("/{id}")
-    ReplayJob get(@PathVariable long id) {
-        return replays.get(id);
+    Replay get(@PathVariable long id) {
+        return all.get(id);
     }
 
-    @Operation(summary = "Account for every record of a replay")
+    @Operation(summary = "Account for every record of a replay from quarantine")
     @GetMapping("/{id}/records")
     Page<ReplayJobs.Task> records(
             @PathVariable long id,
@@ -57,7 +65,13 @@ class ReplayController {
 
     @Operation(summary = "Cancel what has not been tried; those records stay approved")
     @PostMapping("/{id}/cancellation")
-    ReplayJob cancel(@PathVariable long id) {
-        return replays.cancel(id);
+    Replay cancel(@PathVariable long id) {
+        return all.cancel(id);
+    }
+
+    @Operation(summary = "Go on with a replay from the archive that was stopped or cancelled")
+    @PostMapping("/{id}/resumption")
+    ArchiveReplay resume(@PathVariable long id) {
+        return fromArchive.resume(id);
     }
 }

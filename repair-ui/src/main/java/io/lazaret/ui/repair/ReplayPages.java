@@ -1,7 +1,10 @@
 package io.lazaret.ui.repair;
 
+import io.lazaret.control.archive.AllReplays;
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.repair.Replays;
+import io.lazaret.store.archive.ArchiveReplay;
+import io.lazaret.store.job.Replay;
 import io.lazaret.store.job.ReplayJob;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.job.TaskState;
@@ -22,15 +25,18 @@ import org.springframework.web.servlet.ModelAndView;
 class ReplayPages {
     private final Replays replays;
 
-    ReplayPages(Replays replays) {
+    private final AllReplays all;
+
+    ReplayPages(Replays replays, AllReplays all) {
+        this.all = all;
         this.replays = replays;
     }
 
     @GetMapping("/replays")
     String list(@RequestParam @Nullable String cursor, Model model) {
-        Page<ReplayJob> page = replays.list(new Page.Request(cursor, null));
+        Page<Replay> page = all.list(new Page.Request(cursor, null));
         model.addAttribute("page", page)
-                .addAttribute("moving", page.items().stream().anyMatch(ReplayJob::mayBeCancelled));
+                .addAttribute("moving", page.items().stream().anyMatch(Replay::mayBeCancelled));
         return "repair/replays";
     }
 
@@ -40,8 +46,12 @@ class ReplayPages {
             @RequestParam @Nullable TaskState state,
             @RequestParam @Nullable String cursor,
             Model model) {
-        model.addAttribute("job", replays.get(id))
-                .addAttribute("page", replays.records(id, state, new Page.Request(cursor, null)))
+        Replay job = all.get(id);
+        model.addAttribute("job", job);
+        if (job instanceof ArchiveReplay) {
+            return "archive/replay";
+        }
+        model.addAttribute("page", replays.records(id, state, new Page.Request(cursor, null)))
                 .addAttribute("state", state);
         return "repair/replay";
     }
@@ -56,7 +66,7 @@ class ReplayPages {
 
     @PostMapping("/replays/{id}/cancellation")
     ModelAndView cancel(@PathVariable long id) {
-        replays.cancel(id);
+        all.cancel(id);
         return Outcome.done("Replay %d is cancelled. Records that were already sent still arrive.".formatted(id));
     }
 }

@@ -26,14 +26,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Turns claimed records into the messages that their approved repairs make of them, under the rules in force now. */
 @Component
-class Preparer {
+public class Preparer {
     /**
      * Each record is in one of the three.
      *
      * @param failing by the reason why they cannot pass
      * @param stuck by the failure that kept them from being judged, which may go away
      */
-    record Prepared(
+    public record Prepared(
             Map<Long, Message> messages, Map<String, List<HeldRecord>> failing, Map<String, List<HeldRecord>> stuck) {}
 
     private final Payloads payloads;
@@ -48,7 +48,7 @@ class Preparer {
         this.judge = judge;
     }
 
-    Prepared prepare(List<HeldRecord> records) {
+    public Prepared prepare(List<HeldRecord> records) {
         var prepared = new Prepared(new HashMap<>(), new HashMap<>(), new HashMap<>());
         Map<Long, Supplier<Message>> held = payloads.messages(records);
         records.stream()

@@ -9,6 +9,7 @@ import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
+import io.lazaret.platform.kafka.ReplayMark;
 import io.lazaret.platform.kafka.TopicBatch;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -39,7 +40,8 @@ public final class BatchApplier {
         TargetTransaction transaction = target.begin(batch);
         var sorter = new Sorter(transaction.marks());
         for (int i = 0; i < messages.size(); i++) {
-            sorter.add(messages.get(i), batch.entries().get(i).partition());
+            TopicBatch.Entry entry = batch.entries().get(i);
+            sorter.add(messages.get(i), entry.partition(), ReplayMark.in(entry.headers()));
         }
         var effects = new Effects();
         // In one order, so that replicas cannot deadlock.
@@ -91,19 +93,19 @@ public final class BatchApplier {
             this.stored = stored;
         }
 
-        void add(Message message, int partition) {
+        void add(Message message, int partition, @Nullable ReplayMark replay) {
             if (message instanceof Change change) {
                 if (isAddressed(change.onlyTarget())) {
-                    add(change, partition, change.table(), change.schemaVersion(), change.version());
+                    add(change, partition, change.table(), change.schemaVersion(), change.version(), replay);
                 }
             } else if (message instanceof Event event) {
                 if (isAddressed(event.onlyTarget())) {
-                    events.add(new FactApplier.Delivery(event, partition));
+                    events.add(new FactApplier.Delivery(event, partition, replay));
                 }
             } else if (message instanceof Hold hold) {
-                add(hold, partition, hold.table(), hold.schemaVersion(), hold.version());
+                add(hold, partition, hold.table(), hold.schemaVersion(), hold.version(), replay);
             } else if (message instanceof Marker marker) {
-                add(marker, partition, marker.table(), marker.schemaVersion(), marker.floor());
+                add(marker, partition, marker.table(), marker.schemaVersion(), marker.floor(), replay);
             } else if (message instanceof Barrier barrier) {
                 positionOf(partition).pass(barrier);
             } else {
@@ -114,11 +116,17 @@ public final class BatchApplier {
             }
         }
 
-        private void add(Message message, int partition, TableName table, int schemaVersion, Version version) {
+        private void add(
+                Message message,
+                int partition,
+                TableName table,
+                int schemaVersion,
+                Version version,
+                @Nullable ReplayMark replay) {
             if (carried.computeIfAbsent(table, route::carries)) {
                 boolean fresh = positionOf(partition).pass(version);
                 tables.computeIfAbsent(table, unused -> new ArrayList<>())
-                        .add(new Arrival(message, partition, schemaVersion, version, fresh));
+                        .add(new Arrival(message, partition, schemaVersion, version, fresh, replay));
             }
         }
 

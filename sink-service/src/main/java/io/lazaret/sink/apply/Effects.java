@@ -3,6 +3,7 @@ package io.lazaret.sink.apply;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Operation;
+import io.lazaret.platform.kafka.ReplayMark;
 import io.lazaret.store.delivery.Receipt;
 import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
@@ -33,18 +34,29 @@ final class Effects {
     private long lastDay;
     private long[] lastCounts = {};
 
-    void count(Change change, Outcome outcome) {
+    void count(Change change, @Nullable ReplayMark replay, Outcome outcome) {
         String batch = change.version().revision() == 0 ? "" : TargetCounts.REPAIRED_ROWS;
-        count(change.origin().capturedAt(), batch, change.operation() == Operation.READ, outcome);
+        count(change.origin().capturedAt(), batch, change.operation() == Operation.READ, replay, outcome);
     }
 
     /** A batch has counted a repaired event already, as held. */
-    void count(Event event, Outcome outcome) {
+    void count(Event event, @Nullable ReplayMark replay, Outcome outcome) {
         count(
                 event.provenance().receivedAt(),
                 event.revision() == 0 ? event.provenance().batch() : "",
                 false,
+                replay,
                 outcome);
+    }
+
+    /** A replay has counts of its own. What it applies in a gap has come for the first time, and so counts as usual too. */
+    private void count(Instant at, String batch, boolean synced, @Nullable ReplayMark replay, Outcome outcome) {
+        if (replay != null) {
+            count(at, replay.batch(), false, outcome);
+        }
+        if (replay == null || (replay.closesGap() && outcome == Outcome.APPLIED)) {
+            count(at, batch, synced, outcome);
+        }
     }
 
     private void count(Instant at, String batch, boolean synced, Outcome outcome) {

@@ -3,6 +3,7 @@ package io.lazaret.sink.apply;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
+import io.lazaret.platform.kafka.ReplayMark;
 import io.lazaret.store.delivery.Receipt;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a batch of one stream's events: each id and version once, and never in two readings. */
 final class FactApplier {
-    record Delivery(Event event, int partition) {}
+    record Delivery(Event event, int partition, @Nullable ReplayMark replay) {}
 
     /** A redelivery is a line that has come this way before, and has been counted then. */
-    private record Line(Event event, boolean redelivered) {}
+    private record Line(
+            Event event, boolean redelivered, @Nullable ReplayMark replay) {}
 
     private final Route route;
     private final TargetTransaction transaction;
@@ -53,14 +55,14 @@ final class FactApplier {
         for (Delivery delivery : deliveries) {
             Event event = delivery.event();
             boolean redelivered = false;
-            if (event.revision() == 0) {
+            if (event.revision() == 0 && delivery.replay() == null) {
                 var lane = new FactTable.Lane(event.provenance().batch(), delivery.partition());
                 redelivered = event.provenance().line() <= highest.computeIfAbsent(lane, table::highestLine);
                 if (!redelivered) {
                     highest.put(lane, event.provenance().line());
                 }
             }
-            lines.add(new Line(event, redelivered));
+            lines.add(new Line(event, redelivered, delivery.replay()));
         }
         highest.forEach(table::noteHighestLine);
         return lines;
@@ -96,12 +98,17 @@ final class FactApplier {
                 }
                 versions.add(new FactTable.Stored(event.eventVersion(), event.contentHash()));
                 added.add(event);
-                runEffects.count(event, Outcome.APPLIED);
+                runEffects.count(event, line.replay(), Outcome.APPLIED);
             } else if (!same.contentHash().equals(event.contentHash())) {
-                refuse(line, conflict(), runEffects);
+                if (line.replay() != null && !line.replay().closesGap()) {
+                    // A later contract may read the same bytes otherwise. The first reading stands.
+                    runEffects.count(event, line.replay(), Outcome.SUPERSEDED);
+                } else {
+                    refuse(line, conflict(), runEffects);
+                }
                 continue;
             } else if (!line.redelivered()) {
-                runEffects.count(event, Outcome.DUPLICATE);
+                runEffects.count(event, line.replay(), Outcome.DUPLICATE);
             }
             if (event.revision() > 0) {
                 runEffects.receipt(receiptOf(event));
@@ -138,7 +145,7 @@ final class FactApplier {
     private static void refuse(Line line, Refused refused, Effects effects) {
         if (!line.redelivered()) {
             effects.refusal(refused.of(line.event()));
-            effects.count(line.event(), Outcome.REFUSED);
+            effects.count(line.event(), line.replay(), Outcome.REFUSED);
         }
     }
 }

@@ -127,7 +127,7 @@ final class TableApplier {
         for (int i = 0; i < stateOf.length; i++) {
             Arrival arrival = run.get(i);
             if (arrival.message() instanceof Change change) {
-                runEffects.count(change, stateOf[i].take(change, arrival.fresh()));
+                runEffects.count(change, arrival.replay(), stateOf[i].take(change, arrival.fresh()));
             } else {
                 stateOf[i].take((Hold) arrival.message());
             }
@@ -162,9 +162,16 @@ final class TableApplier {
             if (arrival.message() instanceof Change change) {
                 effects.refusal(refused.of(change));
                 effects.count(
-                        change, Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.REFUSED);
+                        change,
+                        arrival.replay(),
+                        Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.REFUSED);
                 holds.add(new Arrival(
-                        change.withheld(), arrival.partition(), shape.version(), change.version(), arrival.fresh()));
+                        change.withheld(),
+                        arrival.partition(),
+                        shape.version(),
+                        change.version(),
+                        arrival.fresh(),
+                        arrival.replay()));
             } else {
                 holds.add(arrival);
             }
@@ -182,7 +189,9 @@ final class TableApplier {
     private void leaveBehind(Arrival arrival) {
         if (arrival.message() instanceof Change change) {
             effects.count(
-                    change, Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.SUPERSEDED);
+                    change,
+                    arrival.replay(),
+                    Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.SUPERSEDED);
         }
         if (arrival.message() instanceof Hold || arrival.version().revision() > 0) {
             byte[] keyHash = route.keyHash(name, keyOf(arrival));

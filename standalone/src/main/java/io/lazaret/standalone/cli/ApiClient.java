@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.core.error.LazaretException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -53,14 +54,25 @@ public final class ApiClient {
 
     /** Headers come as name, value, name, value. A refusal is thrown with the server's explanation. */
     public JsonNode send(String method, String path, String contentType, BodyPublisher body, String... headers) {
-        HttpResponse<String> reply = exchange(request(path, headers)
+        return read(call(method, path, contentType, body, headers));
+    }
+
+    /** Sends a record or a map as JSON, and gives the answer as it arrives. */
+    public InputStream download(String path, Object body) {
+        return call("POST", path, "application/json", BodyPublishers.ofString(JSON.writeValueAsString(body)))
+                .body();
+    }
+
+    private HttpResponse<InputStream> call(
+            String method, String path, String contentType, BodyPublisher body, String... headers) {
+        HttpResponse<InputStream> reply = exchange(request(path, headers)
                 .header("Content-Type", contentType)
                 .method(method, body)
                 .build());
-        JsonNode json = read(reply);
         if (reply.statusCode() / 100 == 2) {
-            return json;
+            return reply;
         }
+        JsonNode json = read(reply);
         String explanation = json.path("detail").asString("Lazaret answered with status " + reply.statusCode() + ".");
         throw new LazaretException(kindOf(reply.statusCode()), json.path("code").asString("REFUSED"), explanation);
     }
@@ -83,9 +95,9 @@ public final class ApiClient {
         return headers.length == 0 ? request : request.headers(headers);
     }
 
-    private HttpResponse<String> exchange(HttpRequest request) {
+    private HttpResponse<InputStream> exchange(HttpRequest request) {
         try {
-            return Http.CLIENT.send(request, BodyHandlers.ofString());
+            return Http.CLIENT.send(request, BodyHandlers.ofInputStream());
         } catch (IOException e) {
             throw new LazaretException(
                     LazaretException.Kind.UNAVAILABLE,
@@ -99,7 +111,7 @@ public final class ApiClient {
         }
     }
 
-    private JsonNode read(HttpResponse<String> reply) {
+    private JsonNode read(HttpResponse<InputStream> reply) {
         try {
             return JSON.readTree(reply.body());
         } catch (JacksonException e) {

@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 import tools.jackson.databind.JsonNode;
 
 /** {@code lazaret replay}. */
-@Command(name = "replay", description = "Start, watch and cancel replays of approved repairs.")
+@Command(name = "replay", description = "Start, watch and cancel replays of approved repairs and of the archive.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class ReplayCommand {
     private static final Duration POLL = Duration.ofMillis(500);
@@ -54,7 +54,48 @@ public final class ReplayCommand {
             @Option(names = "--wait", description = "Wait for the targets' receipts.") boolean wait)
             throws InterruptedException {
         Map<String, String> filter = scope.source == null ? null : Map.of("source", scope.source);
-        JsonNode job = api.post("/replays", new Request("quarantine", scope.repairId, scope.recordIds, filter, rate));
+        return follow(
+                api,
+                api.post("/replays", new Request("quarantine", scope.repairId, scope.recordIds, filter, rate)),
+                wait);
+    }
+
+    @Command(
+            description =
+                    "Send archived records through the rules and to the targets again. Newer rows stay as they are.")
+    int archive(
+            @Mixin ApiClient api,
+            @Parameters(paramLabel = "SOURCE", description = "A source or a stream.") String source,
+            @Mixin ArchiveScopeOptions scope,
+            @Option(names = "--close-gap", description = "Replay what halted readers lack, and let them go on.")
+                    boolean closeGap,
+            @Option(names = "--rate", paramLabel = "N", description = "At most so many records a second.") @Nullable
+                    Integer rate,
+            @Option(names = "--wait", description = "Wait for its end. The exit code is 1 unless it is done.")
+                    boolean wait)
+            throws InterruptedException {
+        return follow(
+                api,
+                api.post(
+                        "/replays",
+                        scope.body(source)
+                                .put("kind", "archive")
+                                .put("close_gap", closeGap)
+                                .put("rate", rate)),
+                wait);
+    }
+
+    @Command(description = "Go on with a replay from the archive that was stopped or cancelled.")
+    int resume(
+            @Mixin ApiClient api,
+            @Parameters(paramLabel = "ID") long id,
+            @Option(names = "--wait", description = "Wait for its end.") boolean wait)
+            throws InterruptedException {
+        return follow(api, api.post("/replays/" + id + "/resumption", Map.of()), wait);
+    }
+
+    private int follow(ApiClient api, JsonNode started, boolean wait) throws InterruptedException {
+        JsonNode job = started;
         print(job);
         if (!wait) {
             return 0;
@@ -68,7 +109,7 @@ public final class ReplayCommand {
             }
         }
         return job.path("status").asString().equals("DONE")
-                        && job.at("/counts/FAILED").asLong() == 0
+                        && job.at("/counts/FAILED").asLong(0) == 0
                 ? 0
                 : 1;
     }
@@ -106,7 +147,13 @@ public final class ReplayCommand {
                 .formatted(
                         job.path("id").asLong(),
                         job.path("status").asString(),
-                        counts,
+                        job.hasNonNull("segments")
+                                ? "%d of %d segments, %s"
+                                        .formatted(
+                                                job.path("segments_done").asLong(),
+                                                job.path("segments").asLong(),
+                                                counts.isEmpty() ? "no records" : counts)
+                                : counts.isEmpty() ? "no records" : counts,
                         job.path("cause").isNull() ? "" : job.path("cause").asString())
                 .strip();
     }

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
             Backlog.class,
             Sync.class,
             Transaction.class,
+            ArchiveCost.class,
             Gentle.class,
             Reconcile.class,
             Events.class,

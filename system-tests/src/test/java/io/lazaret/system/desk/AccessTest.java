@@ -40,6 +40,8 @@ class AccessTest {
             new Grant(
                     "(POST|DELETE) /(sources|streams|targets|gates|alerts|settlements|reconciliations).*",
                     Set.of("ops")),
+            new Grant("POST /archive/verifications", Set.of("ops")),
+            new Grant("POST /archive/(exports|files)", Set.of()),
             new Grant("POST /contracts.*", Set.of("admin")));
 
     /** Enough for every form to be read and to reach its use case. */

@@ -68,6 +68,7 @@ class IntakeTest {
         }
         var builder = TestLazaret.builder()
                 .only(Service.CAPTURE, Service.VALIDATION, Service.SINK, Service.REPLAY, Service.API)
+                .settings("lazaret.archive.enabled: false")
                 .target("warehouse", dw)
                 .settings("lazaret.streams: {signed: {signing-keys: [%s]}, topical: {topic: %s, signing-keys: [%1$s]}}"
                         .formatted(KEY, TOPIC))

@@ -329,7 +329,7 @@ class RepairTest {
                 approver.send("POST", "/repairs", proposal(List.of(id, 999_999L), "action", "RETRY")),
                 404,
                 "UNKNOWN_RECORD");
-        assertProblem(approver.send("POST", "/replays", Map.of("kind", "archive")), 400, "BAD_REPLAY_KIND");
+        assertProblem(approver.send("POST", "/replays", Map.of("kind", "cellar")), 400, "BAD_REPLAY_KIND");
         assertProblem(approver.send("GET", "/quarantine?status=secret", null), 400, "BAD_PARAMETER");
         assertProblem(approver.send("GET", "/quarantine?limit=secret", null), 400, "BAD_PARAMETER");
         assertProblem(approver.send("GET", "/quarantine?reasoncode=secret", null), 400, "BAD_PARAMETER");

@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
 
 /** Checks a requested key range against the table's key. */
 @Component
-class KeyRanges {
+public class KeyRanges {
     private final SchemaRegistry schemas;
     private final JdbcClient jdbc;
 
@@ -22,13 +22,13 @@ class KeyRanges {
     }
 
     /** The ends are rewritten in PostgreSQL's own text, so that a word such as "today" means the same everywhere. */
-    KeyRange of(String source, SourceTable table, String from, String to) {
+    public KeyRange of(String source, SourceTable table, String from, String to) {
         TableSchema schema = schemas.get(source, table.name(), table.schemaVersion());
         Column column = schema.column(schema.key().get(0)).orElseThrow();
         if (!KeyRange.suits(column)) {
             throw refusal(
                     "the source and the targets may order %s differently".formatted(column.sourceType()),
-                    "Sync the whole table.");
+                    "Take the whole table.");
         }
         String value = KeyRange.isText(column) ? "?::text collate \"C\"" : "?::" + column.type();
         try {

@@ -66,10 +66,7 @@ public class Replays {
     public ReplayJob start(Request request) {
         if (!ReplayJobs.KIND.equals(request.kind())) {
             throw LazaretException.invalid(
-                    "BAD_REPLAY_KIND",
-                    "archive".equals(request.kind())
-                            ? "This release replays from quarantine only. Nothing was started. To load a source again, start a sync."
-                            : "The kind must be 'quarantine'. Nothing was started.");
+                    "BAD_REPLAY_KIND", "The kind must be 'quarantine' or 'archive'. Nothing was started.");
         }
         int rate = Objects.requireNonNullElse(request.rate(), highestRate);
         if (rate < 1 || rate > highestRate) {
@@ -117,11 +114,6 @@ public class Replays {
 
     public ReplayJob get(long id) {
         return jobs.get(id);
-    }
-
-    /** Newest first. */
-    public Page<ReplayJob> list(Page.Request request) {
-        return request.fetch(limit -> jobs.newest(request.before(), limit), ReplayJob::id);
     }
 
     /** Accounts for every record of the replay. */

@@ -45,7 +45,7 @@ record Account(Actor actor, Password password, List<Secret> tokens) {
                 .findFirst()
                 .orElseThrow(() -> refusal(
                         name,
-                        "has the unknown role '%s'. The roles are support, approver, operator and admin."
+                        "has the unknown role '%s'. The roles are support, approver, operator and admin, and the permission raw_archive."
                                 .formatted(word)));
     }
 

@@ -7,7 +7,9 @@ public enum Role {
     SUPPORT,
     APPROVER,
     OPERATOR,
-    ADMIN;
+    ADMIN,
+    /** A permission beside the roles, and the only one that shows raw values. It does not browse. */
+    RAW_ARCHIVE;
 
     /** The role as it is written in the configuration and on screen. */
     public String word() {

@@ -40,6 +40,15 @@ final class JsonIn {
         return require(has(field));
     }
 
+    /** Searches from the end, so a column of the same name, which comes earlier, is never taken for it. */
+    JsonIn lastField(Field field) {
+        at = bytes.length - field.lead.length;
+        while (bytes[at] != ',' || !has(field)) {
+            at--;
+        }
+        return this;
+    }
+
     JsonIn expect(char mark) {
         return require(skip(mark));
     }

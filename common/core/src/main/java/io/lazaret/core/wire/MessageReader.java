@@ -85,6 +85,27 @@ public final class MessageReader {
         }
     }
 
+    /** Reads the two ends of a raw record, and none of its payload. Null for a barrier. */
+    public @Nullable Stamp stamp(byte[] bytes) {
+        try {
+            var json = new JsonIn(bytes);
+            Kind kind = kind(json);
+            String source = sources.read(json);
+            return switch (kind) {
+                case CHANGE ->
+                    new Stamp(tables.read(json), sourceTimes.read(json.lastField(Field.SOURCE_COMMIT_TIME)), null);
+                case RAW_EVENT, EVENT -> {
+                    Provenance provenance = provenance(json);
+                    yield new Stamp(TableName.ofStream(source), provenance.receivedAt(), provenance);
+                }
+                case MARKER, HOLD -> new Stamp(tables.read(json), null, null);
+                case BARRIER -> null;
+            };
+        } catch (RuntimeException e) {
+            throw unreadable();
+        }
+    }
+
     private static Kind kind(JsonIn json) {
         for (Kind kind : KINDS) {
             if (json.skip(kind.opening)) {

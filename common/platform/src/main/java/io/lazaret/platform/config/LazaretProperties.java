@@ -28,6 +28,7 @@ public record LazaretProperties(
         @DefaultValue Map<String, StreamProperties> streams,
         @DefaultValue Map<String, TargetProperties> targets,
         @DefaultValue TopicProperties topics,
+        @DefaultValue ArchiveProperties archive,
         @DefaultValue RepairProperties repairs,
         @DefaultValue ReconcileProperties reconcile,
         @DefaultValue GateProperties gates) {

@@ -6,9 +6,9 @@ import io.lazaret.core.error.LazaretException;
 public final class GapException extends LazaretException {
     GapException(Topic topic, String why) {
         super(
-                Kind.CONFLICT,
+                LazaretException.Kind.CONFLICT,
                 "TOPIC_GAP",
-                "Reading of %s has stopped, because %s. Nothing was skipped. A full sync of a source closes the gap; for a stream, an operator must accept it."
+                "Reading of %s has stopped, because %s. Nothing was skipped. A replay of the gap from the archive closes it, or a full sync of a source; failing those, an operator must accept a stream's gap."
                         .formatted(topic.name(), why));
     }
 }

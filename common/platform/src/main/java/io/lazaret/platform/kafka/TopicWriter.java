@@ -4,10 +4,12 @@ import com.google.common.hash.Hashing;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
 import java.time.Duration;
+import java.util.List;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +22,17 @@ public final class TopicWriter implements AutoCloseable {
     private final LargeRecords largeRecords;
     private final Callback onAnswer = this::answered;
     private volatile @Nullable Exception failure;
+    private volatile @Nullable List<Header> headers;
 
     TopicWriter(Producer<byte[], byte[]> producer, Topic topic, LargeRecords largeRecords) {
         this.producer = producer;
         this.topic = topic;
         this.largeRecords = largeRecords;
+    }
+
+    /** Marks every record from now on. */
+    public void mark(ReplayMark mark) {
+        headers = mark.headers();
     }
 
     public Topic topic() {
@@ -49,7 +57,8 @@ public final class TopicWriter implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the answer.
     public void send(int partition, byte @Nullable [] key, byte[] value) {
         requireNoFailure();
-        producer.send(new ProducerRecord<>(topic.name(), partition, key, largeRecords.shrink(value)), onAnswer);
+        producer.send(
+                new ProducerRecord<>(topic.name(), partition, key, largeRecords.shrink(value), headers), onAnswer);
     }
 
     /** Returns once Kafka has everything sent so far, however long that takes. */

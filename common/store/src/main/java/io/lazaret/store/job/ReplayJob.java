@@ -23,7 +23,8 @@ public record ReplayJob(
         int rate,
         @Nullable Instant finishedAt,
         long total,
-        Map<TaskState, Long> counts) {
+        Map<TaskState, Long> counts)
+        implements Replay {
 
     public enum State {
         /** A few records go first, and the rest wait for the targets' answer. */
@@ -44,6 +45,7 @@ public record ReplayJob(
         return total - count(TaskState.QUEUED) - count(TaskState.LEASED) - count(TaskState.SENT);
     }
 
+    @Override
     public boolean mayBeCancelled() {
         return status == State.TRYING || status == State.RUNNING;
     }

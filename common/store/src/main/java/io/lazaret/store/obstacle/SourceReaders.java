@@ -1,5 +1,6 @@
 package io.lazaret.store.obstacle;
 
+import io.lazaret.platform.archive.UnreadableSegment;
 import io.lazaret.platform.kafka.GapException;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.TopicHandler;
@@ -7,8 +8,11 @@ import io.lazaret.platform.kafka.TopicReader;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
+import io.lazaret.store.archive.CatchUp;
+import io.lazaret.store.archive.Offsets;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,13 +30,15 @@ public final class SourceReaders {
     private final Topics topics;
     private final Obstacles obstacles;
     private final Alerts alerts;
+    private final CatchUp catchUp;
 
     public interface HandlerFactory {
         /** The handler keeps its offsets under the name {@code reader}. */
         TopicHandler open(Topic topic, String reader) throws Exception;
     }
 
-    SourceReaders(Topics topics, Obstacles obstacles, Alerts alerts) {
+    SourceReaders(Topics topics, Obstacles obstacles, Alerts alerts, CatchUp catchUp) {
+        this.catchUp = catchUp;
         this.topics = topics;
         this.obstacles = obstacles;
         this.alerts = alerts;
@@ -83,13 +89,23 @@ public final class SourceReaders {
                 obstacles.remove(source, component, Obstacle.Kind.BRIDGED);
                 alerts.clear(source, gapAlert);
             }
-            reader.read(worker, handler, () -> {
-                if (!recovered.getAndSet(true)) {
-                    starting(source).remove(component);
-                    obstacles.remove(source, component, Obstacle.Kind.OUTAGE);
+            Optional<Offsets> before = catchUp.placeOf(source, component);
+            try {
+                reader.read(worker, handler, () -> {
+                    if (!recovered.getAndSet(true)) {
+                        starting(source).remove(component);
+                        obstacles.remove(source, component, Obstacle.Kind.OUTAGE);
+                    }
+                });
+            } catch (GapException gap) {
+                if (catchUp.feed(worker, source, component, topic, handler)) {
+                    alerts.clear(source, gapAlert);
+                } else if (catchUp.placeOf(source, component).equals(before)) {
+                    // Had the offsets moved, another replica might just have closed the gap.
+                    throw gap;
                 }
-            });
-        } catch (GapException gap) {
+            }
+        } catch (GapException | UnreadableSegment gap) {
             obstacles.put(source, component, Obstacle.Kind.HALT, gap.getMessage());
             alerts.raise(source, gapAlert, gap.getMessage());
         }

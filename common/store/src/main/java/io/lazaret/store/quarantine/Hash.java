@@ -18,11 +18,13 @@ public final class Hash {
         return hashes.stream().map(Hash::bytes).toArray(byte[][]::new);
     }
 
-    /** The first 64 bits of each, which tell any two apart in practice and make a far smaller index. */
     static long[] prefixes(Collection<Hash> hashes) {
-        return hashes.stream()
-                .mapToLong(hash -> java.nio.ByteBuffer.wrap(hash.bytes).getLong())
-                .toArray();
+        return hashes.stream().mapToLong(Hash::prefix).toArray();
+    }
+
+    /** The first 64 bits, which tell any two apart in practice and make a far smaller index. */
+    public long prefix() {
+        return java.nio.ByteBuffer.wrap(bytes).getLong();
     }
 
     public byte[] bytes() {

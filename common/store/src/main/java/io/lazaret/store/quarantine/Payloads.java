@@ -2,8 +2,10 @@ package io.lazaret.store.quarantine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Provenance;
+import io.lazaret.core.event.RawUri;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.wire.MessageReader;
 import io.lazaret.core.wire.MessageWriter;
@@ -118,6 +120,8 @@ public class Payloads {
             if (provenance != null) {
                 batches[i] = provenance.batch();
                 uris[i] = provenance.rawUri();
+            } else if (arrival.withheld().message() instanceof Change change) {
+                uris[i] = RawUri.of(change).toString();
             }
             reasons[i] = reasonTexts.computeIfAbsent(arrival.withheld().reasons(), Reasons::write);
             Row key = arrival.key();
