@@ -206,7 +206,14 @@ public final class ChangeStream implements LogListener, AutoCloseable {
             TableSchema schema = table.get().schema();
             rows.flush();
             topic.sendToAll(new Marker(
-                    Marker.Kind.TRUNCATED, capture.source(), schema.table(), schema.version(), floor, 0, null));
+                    Marker.Kind.TRUNCATED,
+                    capture.source(),
+                    schema.table(),
+                    schema.version(),
+                    floor,
+                    committedAt,
+                    0,
+                    null));
         }
     }
 

@@ -171,7 +171,14 @@ public final class Syncing implements AutoCloseable {
     private void mark(TableSync sync, Marker.Kind kind) {
         TableSync.Start start = sync.requireStart();
         topic.sendToAll(new Marker(
-                kind, capture.source(), sync.table(), start.schemaVersion(), start.floor(), sync.id(), sync.range()));
+                kind,
+                capture.source(),
+                sync.table(),
+                start.schemaVersion(),
+                start.floor(),
+                start.floorAt(),
+                sync.id(),
+                sync.range()));
     }
 
     private void noteArrivals(List<TableSync> open) {

@@ -21,4 +21,9 @@ public record Report(
         List<Long> arrivedSyncs,
         Map<TargetCounts.Scope, Tally> totals,
         @Nullable Barrier complete,
-        boolean more) {}
+        boolean more) {
+    public Report {
+        // A TRUNCATE that has waited for every partition is no sync.
+        arrivedSyncs = arrivedSyncs.stream().filter(sync -> sync != 0).toList();
+    }
+}

@@ -4,6 +4,7 @@ import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
+import io.lazaret.platform.config.DeleteMode;
 import java.util.List;
 
 /** What applying one source to one target needs from the configuration and the store. */
@@ -13,6 +14,8 @@ public interface Route {
     String target();
 
     boolean carries(TableName table);
+
+    DeleteMode deletes(TableName table);
 
     TableSchema shape(TableName table, int version);
 

@@ -6,6 +6,7 @@ import io.lazaret.core.rules.RuleChain;
 import io.lazaret.core.rules.Stage;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
+import io.lazaret.platform.config.DeleteMode;
 import io.lazaret.store.quarantine.Reason;
 import io.lazaret.store.quarantine.Withheld;
 import java.util.List;
@@ -15,6 +16,11 @@ public record StoreRoute(String source, String target, Store store) implements R
     @Override
     public boolean carries(TableName table) {
         return store.properties().targetsOf(source, table).contains(target);
+    }
+
+    @Override
+    public DeleteMode deletes(TableName table) {
+        return store.properties().source(source).deletesOf(table);
     }
 
     @Override

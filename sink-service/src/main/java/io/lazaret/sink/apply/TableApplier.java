@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Applies one table's share of a batch. */
 final class TableApplier {
@@ -24,6 +25,9 @@ final class TableApplier {
     private final List<Arrival> arrivals;
     private final TargetTable table;
 
+    /** Absent where deletes are hard. */
+    private final @Nullable PastKeeper keeper;
+
     TableApplier(Route route, TargetTransaction transaction, Effects effects, TableName name, List<Arrival> arrivals) {
         this.route = route;
         this.transaction = transaction;
@@ -31,7 +35,11 @@ final class TableApplier {
         this.name = name;
         this.arrivals = arrivals;
         this.table = transaction.table(
-                shapeOf(arrivals.get(0)), arrivals.stream().anyMatch(arrival -> arrival.message() instanceof Marker));
+                route.shape(name, arrivals.get(0).schemaVersion()),
+                arrivals.stream().anyMatch(arrival -> arrival.message() instanceof Marker));
+        this.keeper = Past.of(route.deletes(name))
+                .map(past -> new PastKeeper(past, table.past(past)))
+                .orElse(null);
     }
 
     void apply(int partitions) {
@@ -56,12 +64,20 @@ final class TableApplier {
     }
 
     private TableSchema shapeOf(Arrival arrival) {
-        return route.shape(name, arrival.schemaVersion());
+        TableSchema shape = route.shape(name, arrival.schemaVersion());
+        return keeper == null ? shape : keeper.stored(shape);
+    }
+
+    private boolean fit(TableSchema shape, Version at, List<Arrival> run) {
+        if (keeper != null) {
+            keeper.beforeFitting(run);
+        }
+        return table.fit(shape, at);
     }
 
     private void mark(Arrival arrival, Marker marker, int partitions) {
         try {
-            table.fit(shapeOf(arrival), marker.floor());
+            fit(shapeOf(arrival), marker.floor(), List.of(arrival));
         } catch (Refused refused) {
             // The marker counts all the same. Each row of its shape is refused in turn, and its hold spares it.
         }
@@ -73,7 +89,9 @@ final class TableApplier {
                 }
             }
             case TRUNCATED -> {
-                if (marker.floor().isAfter(table.floor())) {
+                // The older changes of every partition belong to the table's past, so a floor must not turn them away.
+                if (marker.floor().isAfter(table.floor())
+                        && (keeper == null || table.syncEnded(marker, arrival.partition()) == partitions)) {
                     sweep(marker);
                 }
             }
@@ -81,6 +99,9 @@ final class TableApplier {
     }
 
     private void sweep(Marker marker) {
+        if (keeper != null) {
+            keeper.beforeSweeping(marker);
+        }
         table.sweep(route.shape(name, marker.schemaVersion()), marker);
         effects.swept();
     }
@@ -92,7 +113,7 @@ final class TableApplier {
                 .orElseThrow();
         boolean fits;
         try {
-            fits = table.fit(shape, newest);
+            fits = fit(shape, newest, run);
         } catch (Refused refused) {
             refuse(shape, run, refused);
             return;
@@ -124,16 +145,24 @@ final class TableApplier {
             stateOf[i].expect(run.get(i));
         }
         lookUp(states);
+        var applied = new ArrayList<Change>();
         for (int i = 0; i < stateOf.length; i++) {
             Arrival arrival = run.get(i);
             if (arrival.message() instanceof Change change) {
-                runEffects.count(change, arrival.replay(), stateOf[i].take(change, arrival.fresh()));
+                Outcome outcome = stateOf[i].take(change, arrival.fresh());
+                runEffects.count(change, arrival.replay(), outcome);
+                if (keeper != null && outcome == Outcome.APPLIED) {
+                    applied.add(change);
+                }
             } else {
                 stateOf[i].take((Hold) arrival.message());
             }
         }
         var write = new TableWrite();
         states.forEach(state -> state.conclude(name, route, write, runEffects));
+        if (keeper != null) {
+            keeper.keep(shape, applied, write);
+        }
         table.write(shape, write);
     }
 

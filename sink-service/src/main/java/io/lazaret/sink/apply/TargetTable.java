@@ -32,10 +32,13 @@ public interface TargetTable {
 
     void write(TableSchema shape, TableWrite write);
 
+    /** Opens the side table, and creates it if it is new. It is asked for before any {@link #fit}. */
+    PastRows past(Past kind);
+
     /** Keeps the horizon below this sync's floor until it has been swept for. */
     void syncStarted(Marker marker);
 
-    /** Returns the number of partitions on which the sync has ended, or zero once it has been swept for. */
+    /** Returns the number of partitions on which the sync has ended, or zero once it has been swept for. A table with a side table is told of each TRUNCATE in this way too. */
     int syncEnded(Marker marker, int partition);
 
     /**

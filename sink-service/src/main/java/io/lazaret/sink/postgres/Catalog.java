@@ -40,6 +40,11 @@ final class Catalog {
         this.onLoss = onLoss;
     }
 
+    /** The catalog of one kind of side table. No source has a colon in its name. */
+    Catalog beside(String kind) {
+        return new Catalog(session, source + ":" + kind, onLoss);
+    }
+
     void install() {
         lockNames();
         if (!exists(new TableName("lazaret", "layout"))) {

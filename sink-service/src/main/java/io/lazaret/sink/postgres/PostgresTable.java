@@ -10,9 +10,12 @@ import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Sql;
+import io.lazaret.sink.apply.Past;
+import io.lazaret.sink.apply.PastRows;
 import io.lazaret.sink.apply.TableWrite;
 import io.lazaret.sink.apply.TargetTable;
 import io.lazaret.store.delivery.KeyIds;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,6 +39,7 @@ final class PostgresTable implements TargetTable {
     private Registration table;
     private KeyIndex index;
     private @Nullable Staging staging;
+    private @Nullable PostgresPast past;
 
     PostgresTable(Session session, Catalog catalog, TableSchema shape, TableName name) {
         this.session = session;
@@ -76,6 +80,7 @@ final class PostgresTable implements TargetTable {
             return true;
         }
         lock(true);
+        follow();
         boolean mayBeTyped = KeyIndex.mayBeTyped(shape, catalog.typesOf(table.name()));
         boolean sameKey = table.key().equals(shape.key()) && (mayBeTyped || !table.typedKey());
         boolean unkeyed = table.key().isEmpty();
@@ -94,12 +99,31 @@ final class PostgresTable implements TargetTable {
                 }
             });
             lock(true);
+            follow();
         }
         if (staging == null) {
             staging = new Staging(session, table, index);
         }
         fitted.add(shape.version());
         return true;
+    }
+
+    @Override
+    public PastRows past(Past kind) {
+        if (past == null) {
+            past = new PostgresPast(session, catalog, kind, sourceName, table, index);
+        }
+        return past;
+    }
+
+    private void follow() {
+        if (past != null) {
+            past.follow(table, index);
+        }
+    }
+
+    private Sweep sweepAt(Version floor) {
+        return new Sweep(session, table, floor, past == null ? condition -> {} : past::removing);
     }
 
     /** Shapes are numbered by what they are and not by when, so only versions tell which key came last. */
@@ -111,7 +135,7 @@ final class PostgresTable implements TargetTable {
     }
 
     private void dropKey(Version at) {
-        new Sweep(session, table, at).everything();
+        sweepAt(at).everything();
         session.execute("alter table %s drop constraint %s, drop column if exists %s"
                 .formatted(table.sqlName(), keyConstraint(), KeyIndex.COLUMN));
     }
@@ -217,18 +241,24 @@ final class PostgresTable implements TargetTable {
 
     @Override
     public int syncEnded(Marker marker, int partition) {
-        return session.sql("""
-                insert into lazaret.syncs as s (table_number, sync_id, floor, ended_on) values (?, ?, ?, array[?])
+        return session.sql(
+                        """
+                insert into lazaret.syncs as s (table_number, sync_id, floor, floor_at, ended_on) values (?, ?, ?, ?, array[?])
                 on conflict (table_number, sync_id, floor) do update
                 set ended_on = array_remove(s.ended_on, excluded.ended_on[1]) || excluded.ended_on
-                returning case when swept then 0 else cardinality(ended_on) end""", table.number(), marker.syncId(), marker.floor().toBytes(), partition)
+                returning case when swept then 0 else cardinality(ended_on) end""",
+                        table.number(),
+                        marker.syncId(),
+                        marker.floor().toBytes(),
+                        marker.at().atOffset(ZoneOffset.UTC),
+                        partition)
                 .query(Integer.class)
                 .single();
     }
 
     @Override
     public void sweep(TableSchema shape, Marker marker) {
-        var sweep = new Sweep(session, table, marker.floor());
+        Sweep sweep = sweepAt(marker.floor());
         KeyRange range = marker.range();
         if (marker.kind() == Marker.Kind.TRUNCATED) {
             sweep.truncate();

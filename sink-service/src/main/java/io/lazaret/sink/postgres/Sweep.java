@@ -4,6 +4,7 @@ import io.lazaret.core.event.KeyRange;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Sql;
 import java.util.HexFormat;
+import java.util.function.Consumer;
 
 /** Removes what a TRUNCATE, a finished sync or a change of key has left behind in one table. */
 final class Sweep {
@@ -11,7 +12,11 @@ final class Sweep {
     private final Registration table;
     private final String floor;
 
-    Sweep(Session session, Registration table, Version floor) {
+    private final Consumer<String> beforeDeleting;
+
+    /** {@code beforeDeleting} is told which rows are about to go, as a condition on {@code _lz_row}. */
+    Sweep(Session session, Registration table, Version floor, Consumer<String> beforeDeleting) {
+        this.beforeDeleting = beforeDeleting;
         this.session = session;
         this.table = table;
         this.floor = "'\\x" + HexFormat.of().formatHex(floor.toBytes()) + "'::bytea";
@@ -19,33 +24,28 @@ final class Sweep {
 
     /** Leaves no row, hold or deletion, whatever its version. */
     void everything() {
-        session.execute("delete from " + table.sqlName());
+        session.execute(deletion("true"));
         release("true");
         session.execute("delete from lazaret.deleted_keys where table_number = " + table.number());
     }
 
     void truncate() {
-        session.execute("delete from %s where %s".formatted(table.sqlName(), isOld()));
+        session.execute(deletion(isOld()));
         release("version < " + floor);
         raiseFloor();
     }
 
     void whole(KeyIndex index) {
-        session.execute(
-                "delete from %s _lz_row where %s and %s".formatted(table.sqlName(), isOld(), isUnspared(index.id())));
+        session.execute(deletion(isOld() + " and " + isUnspared(index.id())));
         release("version < %s and %s".formatted(floor, isUnspared("h.key_id")));
         raiseFloor();
     }
 
     /** The table's floor cannot speak for a part of it, so each swept key is remembered as deleted. */
     void range(KeyIndex index, KeyRange range, String type) {
-        remember("delete from %s _lz_row where %s and %s and %s returning %s"
-                .formatted(
-                        table.sqlName(),
-                        within(Sql.name(range.column()), range, type),
-                        isOld(),
-                        isUnspared(index.id()),
-                        index.id()));
+        String swept =
+                String.join(" and ", within(Sql.name(range.column()), range, type), isOld(), isUnspared(index.id()));
+        remember(deletion(swept) + " returning " + index.id());
         String released = "version < %s and %s and %s"
                 .formatted(
                         floor,
@@ -54,6 +54,11 @@ final class Sweep {
         remember("select distinct key_id from lazaret.held_keys h where table_number = %d and %s"
                 .formatted(table.number(), released));
         release(released);
+    }
+
+    private String deletion(String condition) {
+        beforeDeleting.accept(condition);
+        return "delete from %s _lz_row where %s".formatted(table.sqlName(), condition);
     }
 
     private static String within(String value, KeyRange range, String type) {

@@ -20,6 +20,7 @@ create table lazaret.partitions (
 );
 
 -- The tables that Lazaret made. Writers share a table's row lock; a sweep, a change of shape and a settlement take it alone.
+-- A side table is listed under its table's id, with ':deleted' or ':history' after the source.
 create table lazaret.tables (
     number      int generated always as identity primary key,
     source      text    not null,
@@ -60,6 +61,7 @@ create table lazaret.syncs (
     table_number int     not null,
     sync_id      bigint  not null,
     floor        bytea   not null,
+    floor_at     timestamptz,
     ended_on     int[]   not null default '{}',
     swept        boolean not null default false,
     reported     boolean not null default false,
@@ -125,7 +127,8 @@ select t.source, t.schema_name, t.table_name,
         where o.reader = t.source having count(p.through) = count(*)) as complete_through,
        exists (select from lazaret.syncs s where s.table_number = t.number and not s.swept and s.floor > t.floor) as syncing,
        (select count(distinct h.key_id) from lazaret.held_keys h where h.table_number = t.number) as held_keys
-from lazaret.tables t;
+from lazaret.tables t
+where t.source not like '%:%';
 
 comment on view lazaret.freshness is 'Every change that the source committed up to complete_through is applied or held.';
 
@@ -160,5 +163,30 @@ begin
         deleted := found;
     end if;
     held := exists (select from lazaret.held_keys h where h.table_number = t.number and h.key_id = of_key_id);
+end
+$$;
+
+-- The rows that a table with history had at one time: select * from lazaret.as_of(null::shop_public.orders, '2027-01-01')
+create function lazaret.as_of(of_table anyelement, at timestamptz) returns setof anyelement
+language plpgsql stable as $$
+declare
+    history regclass;
+    columns text;
+begin
+    select format('%I.%I', h.schema_name, h.table_name) into history
+    from pg_class c join pg_namespace n on n.oid = c.relnamespace
+    join lazaret.tables t on t.schema_name = n.nspname and t.table_name = c.relname
+    join lazaret.tables h on h.source = t.source || ':history' and h.table_id = t.table_id
+    where c.reltype = pg_typeof(of_table);
+    if not found then
+        raise 'Lazaret keeps no history of %.', pg_typeof(of_table) using hint = 'Give the table the option deletes: history.';
+    end if;
+    select string_agg(format('%s::%s', coalesce(quote_ident(h.attname), 'null'), format_type(a.atttypid, a.atttypmod)), ', ' order by a.attnum)
+    into columns
+    from pg_class c join pg_attribute a on a.attrelid = c.oid left join pg_attribute h on h.attrelid = history and h.attname = a.attname
+    where c.reltype = pg_typeof(of_table) and a.attnum > 0 and not a.attisdropped;
+    return query execute format(
+        'select * from %1$s where %4$s union all select %2$s from %3$s where %4$s and _lz_valid_to > $1',
+        pg_typeof(of_table), columns, history, '(_lz_valid_from <= $1 or _lz_valid_from is null)') using at;
 end
 $$;

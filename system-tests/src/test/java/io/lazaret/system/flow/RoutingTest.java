@@ -102,7 +102,7 @@ class RoutingTest {
                 Change.Image.TOO_LARGE,
                 bad.origin(),
                 null);
-        var truncate = new Marker(Marker.Kind.TRUNCATED, "plain", ORDERS, 1, version(5), 0, null);
+        var truncate = new Marker(Marker.Kind.TRUNCATED, "plain", ORDERS, 1, version(5), Instant.EPOCH, 0, null);
 
         shop.send(good, bad, delete, huge, truncate);
 

@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 
 /** Plays capture and validation: writes one source's valid topic. */
 final class Feed implements AutoCloseable {
-    private static final Origin ORIGIN = new Origin(0, 0, Instant.EPOCH, Instant.EPOCH);
 
     private final String source;
     private final SchemaRegistry schemas;
@@ -54,6 +53,11 @@ final class Feed implements AutoCloseable {
         return schemas.register(source, new TableName("public", table), parsed, key);
     }
 
+    /** Each transaction commits a second after the one before. */
+    static Instant timeOf(Version version) {
+        return Instant.ofEpochSecond(version.position());
+    }
+
     Version next() {
         return new Version(1, ++position, 0, 0);
     }
@@ -71,7 +75,7 @@ final class Feed implements AutoCloseable {
                 null,
                 operation == Operation.DELETE ? null : row,
                 Change.Image.EXACT,
-                ORIGIN,
+                new Origin(0, 0, timeOf(version), Instant.EPOCH),
                 null);
     }
 
@@ -101,11 +105,26 @@ final class Feed implements AutoCloseable {
     /** A whole sync that reads these rows, each with its values joined by {@code |}. */
     void sync(TableSchema shape, String... rows) {
         Version floor = next();
-        topic.sendToAll(Wire.encode(
-                new Marker(Marker.Kind.SYNC_STARTED, source, shape.table(), shape.version(), floor, position, null)));
+        topic.sendToAll(Wire.encode(new Marker(
+                Marker.Kind.SYNC_STARTED,
+                source,
+                shape.table(),
+                shape.version(),
+                floor,
+                timeOf(floor),
+                position,
+                null)));
         Stream.of(rows).forEach(row -> send(change(shape, Operation.READ, floor, row.split("\\|", -1))));
-        topic.sendToAll(Wire.encode(
-                new Marker(Marker.Kind.SYNC_ENDED, source, shape.table(), shape.version(), floor, position, null)));
+        topic.sendToAll(Wire.encode(new Marker(
+                Marker.Kind.SYNC_ENDED, source, shape.table(), shape.version(), floor, timeOf(floor), position, null)));
+    }
+
+    Marker truncate(TableSchema shape) {
+        Version floor = next();
+        var marker = new Marker(
+                Marker.Kind.TRUNCATED, source, shape.table(), shape.version(), floor, timeOf(floor), 0, null);
+        topic.sendToAll(Wire.encode(marker));
+        return marker;
     }
 
     Instant barrier() {

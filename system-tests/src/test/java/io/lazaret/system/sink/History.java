@@ -41,8 +41,6 @@ final class History {
     /** The target refuses a value that begins so. */
     static final String REFUSED = "refused";
 
-    private static final Origin ORIGIN = new Origin(0, 0, Instant.EPOCH, Instant.EPOCH);
-
     /** The newest good thing that was sent for a key. No value means deleted. */
     record Sent(Version version, String value) {}
 
@@ -166,7 +164,7 @@ final class History {
         source.clear();
         unsure.clear();
         IntStream.range(0, KEYS).forEach(key -> noteGood(key, floor, null));
-        toAll(new Marker(Marker.Kind.TRUNCATED, name, shape.table(), 1, floor, 0, null));
+        toAll(new Marker(Marker.Kind.TRUNCATED, name, shape.table(), 1, floor, Feed.timeOf(floor), 0, null));
     }
 
     /** Changes are lost, running syncs are given up, and a whole sync closes the gap. */
@@ -184,7 +182,8 @@ final class History {
 
     private void startSync(KeyRange range) {
         Version floor = next();
-        var start = new Marker(Marker.Kind.SYNC_STARTED, name, shape.table(), 1, floor, position, range);
+        var start = new Marker(
+                Marker.Kind.SYNC_STARTED, name, shape.table(), 1, floor, Feed.timeOf(floor), position, range);
         var unread = new ArrayDeque<Integer>();
         IntStream.range(0, KEYS)
                 .filter(key ->
@@ -210,7 +209,14 @@ final class History {
             syncs.remove(sync);
             endedSyncs.add(start.syncId());
             toAll(new Marker(
-                    Marker.Kind.SYNC_ENDED, name, shape.table(), 1, start.floor(), start.syncId(), start.range()));
+                    Marker.Kind.SYNC_ENDED,
+                    name,
+                    shape.table(),
+                    1,
+                    start.floor(),
+                    start.at(),
+                    start.syncId(),
+                    start.range()));
         }
     }
 
@@ -230,7 +236,7 @@ final class History {
                 null,
                 value == null ? null : row(key, value),
                 Change.Image.EXACT,
-                ORIGIN,
+                new Origin(0, 0, Feed.timeOf(version), Instant.EPOCH),
                 null);
     }
 

@@ -15,6 +15,7 @@ import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
+import io.lazaret.platform.config.DeleteMode;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.pg.Sql;
@@ -65,6 +66,7 @@ class NewestWinsTest {
         try (var run = new Run(seed)) {
             run.deliverEverything();
             run.assertRowsAndHolds();
+            run.assertNoTwoStatesOfAKeyOverlap();
             run.assertReceipts();
             run.assertEverythingIsCountedOnce();
         }
@@ -77,6 +79,7 @@ class NewestWinsTest {
         private final Random dice;
         private final TableSchema shape;
         private final History history;
+        private final DeleteMode deletes;
         private final Connection observer = dw.connect();
         private final Target[] replicas = new Target[2];
         private final int[] offsets = new int[History.PARTITIONS];
@@ -100,12 +103,13 @@ class NewestWinsTest {
                             new Column("part", "bigint", "bigint", false),
                             new Column("v", "text", "text", true)),
                     seed % 3 == 1 ? List.of("id", "part") : List.of("id"));
+            deletes = List.of(DeleteMode.values()).get(seed / 3 % 3);
             history = new History(source, shape, dice, STEPS);
             replica(0);
             for (int partition = 0; partition < History.PARTITIONS; partition++) {
                 Sql.execute(observer, "insert into lazaret.offsets values (?, ?, 'id', 0)", source, partition);
             }
-            var create = new Marker(Marker.Kind.TRUNCATED, source, TABLE, 1, Version.ORIGIN, 0, null);
+            var create = new Marker(Marker.Kind.TRUNCATED, source, TABLE, 1, Version.ORIGIN, Instant.EPOCH, 0, null);
             apply(
                     0,
                     List.of(new TopicBatch.Entry(0, 0, null, new byte[0], new RecordHeaders())),
@@ -242,6 +246,16 @@ class NewestWinsTest {
             }
         }
 
+        void assertNoTwoStatesOfAKeyOverlap() {
+            if (deletes == DeleteMode.HISTORY) {
+                assertThat(dw.rows("select id from %s.t_history".formatted(source)))
+                        .isNotEmpty();
+                assertThat(dw.rows("""
+                        select s, id from generate_series(0, %d) s, lazaret.as_of(null::%s.t, to_timestamp(s))
+                        group by 1, 2 having count(*) > 1""".formatted(2 * STEPS, source))).isEmpty();
+            }
+        }
+
         /** Every hold either stands, or has a receipt, or lies under a newer hold that stands. */
         void assertReceipts() throws SQLException {
             List<String> standing = Sql.query(
@@ -283,6 +297,11 @@ class NewestWinsTest {
         @Override
         public boolean carries(TableName table) {
             return true;
+        }
+
+        @Override
+        public DeleteMode deletes(TableName table) {
+            return deletes;
         }
 
         @Override

@@ -54,6 +54,11 @@ public record Change(
                 target);
     }
 
+    public Change withAfter(Row row) {
+        return new Change(
+                eventId, source, table, schemaVersion, operation, version, key, before, row, image, origin, onlyTarget);
+    }
+
     /** What targets are told in place of this change when it is withheld. */
     public Hold withheld() {
         return new Hold(eventId, source, table, schemaVersion, version, key);

@@ -2,11 +2,13 @@ package io.lazaret.core.event;
 
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something that happens to a whole table, written to every partition. It may come more than once.
  *
+ * @param at the source's commit time at the floor
  * @param syncId zero for a TRUNCATE
  * @param range set where a sync covers only part of the table
  */
@@ -16,6 +18,7 @@ public record Marker(
         TableName table,
         int schemaVersion,
         Version floor,
+        Instant at,
         long syncId,
         @Nullable KeyRange range)
         implements Message {

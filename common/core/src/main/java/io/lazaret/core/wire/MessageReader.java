@@ -166,9 +166,10 @@ public final class MessageReader {
         Table table = table(json);
         Version floor = version(json);
         Marker.Kind kind = Marker.Kind.valueOf(json.field(Field.MARKER).string());
+        Instant at = sourceTimes.read(json.field(Field.SOURCE_COMMIT_TIME));
         long syncId = json.field(Field.SYNC_ID).number();
         KeyRange range = json.has(Field.RANGE) ? range(keys.read(json)) : null;
-        return new Marker(kind, source, table.name(), table.schemaVersion(), floor, syncId, range);
+        return new Marker(kind, source, table.name(), table.schemaVersion(), floor, at, syncId, range);
     }
 
     private static KeyRange range(Row row) {

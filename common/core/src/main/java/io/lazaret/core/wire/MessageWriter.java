@@ -89,6 +89,7 @@ public final class MessageWriter {
         open(Kind.MARKER, marker);
         place(marker.table(), marker.schemaVersion(), marker.floor());
         json.field(Field.MARKER).string(marker.kind().name());
+        sourceTime.write(json.field(Field.SOURCE_COMMIT_TIME), marker.at());
         json.field(Field.SYNC_ID).number(marker.syncId());
         KeyRange range = marker.range();
         if (range != null) {

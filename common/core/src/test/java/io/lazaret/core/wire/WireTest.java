@@ -107,6 +107,7 @@ class WireTest {
                         table,
                         schema,
                         version,
+                        time(),
                         7,
                         dice.nextBoolean() ? null : new KeyRange(text(), text(), text()));
             case 3 ->

@@ -4,6 +4,7 @@ import io.lazaret.core.schema.Glob;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.pg.Database;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -17,6 +18,7 @@ import org.springframework.util.unit.DataSize;
  * @param publication a publication kept by the DBA, which Lazaret then never alters
  * @param walBudget retained WAL at which the slot is released; by default {@code max_slot_wal_keep_size}, else 64 GB
  * @param maxRowSize a larger row is quarantined by its key
+ * @param atomic readers of a target see each source transaction whole or not at all
  */
 public record SourceProperties(
         String url,
@@ -29,6 +31,7 @@ public record SourceProperties(
         @Nullable String publication,
         @Nullable DataSize walBudget,
         @DefaultValue("128MB") DataSize maxRowSize,
+        @DefaultValue("false") boolean atomic,
         @DefaultValue SyncProperties sync) {
 
     public SourceProperties {
@@ -48,6 +51,10 @@ public record SourceProperties(
         return options.stream()
                 .filter(entry -> new Glob(entry.table()).matches(table.id()))
                 .reduce(TableOptions.none(table), TableOptions::and);
+    }
+
+    public DeleteMode deletesOf(TableName table) {
+        return Objects.requireNonNull(optionsOf(table).deletes());
     }
 
     private static boolean matchesAny(List<String> globs, TableName table) {

@@ -13,13 +13,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param excludeColumns columns that never leave the source's connection
  * @param targetName {@code schema.table} in the targets
  * @param targets the targets that receive the table; all of them if none is named
+ * @param deletes hard, unless an entry says otherwise
  */
 public record TableOptions(
         String table,
         @DefaultValue List<String> key,
         @DefaultValue List<String> excludeColumns,
         @Nullable String targetName,
-        @DefaultValue List<String> targets) {
+        @DefaultValue List<String> targets,
+        @Nullable DeleteMode deletes) {
 
     public TableOptions {
         if (table == null) {
@@ -32,7 +34,7 @@ public record TableOptions(
     }
 
     static TableOptions none(TableName table) {
-        return new TableOptions(table.id(), List.of(), List.of(), null, List.of());
+        return new TableOptions(table.id(), List.of(), List.of(), null, List.of(), DeleteMode.HARD);
     }
 
     /** Exclusions add up, so that a later entry cannot let a column out again. For the rest, the later entry wins. */
@@ -44,6 +46,7 @@ public record TableOptions(
                         .distinct()
                         .toList(),
                 later.targetName == null ? targetName : later.targetName,
-                later.targets.isEmpty() ? targets : later.targets);
+                later.targets.isEmpty() ? targets : later.targets,
+                later.deletes == null ? deletes : later.deletes);
     }
 }
