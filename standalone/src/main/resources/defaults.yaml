@@ -38,6 +38,11 @@ spring:
 
 management:
   endpoints.web.exposure.include: health, prometheus
-  endpoint.health.probes.enabled: true
+  endpoint.health:
+    probes.enabled: true
+    show-components: always
+    show-details: when-authorized
+    # A blocked pipeline answers with 200, since this process is sound.
+    status.order: down, out-of-service, degraded, up, unknown
 
 logging.register-shutdown-hook: false

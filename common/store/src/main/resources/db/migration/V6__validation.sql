@@ -12,7 +12,8 @@ create table validation_count (
     -- Of capture or intake. It is earlier than the minute for records that waited in the raw topic.
     day          date        not null,
     records      bigint      not null,
-    primary key (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, day)
+    schema_version int       not null,
+    primary key (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, day, schema_version)
 ) with (fillfactor = 80);
 create index validation_count_by_batch on validation_count (source, batch) where batch <> '';
 

@@ -2,6 +2,7 @@ package io.lazaret.standalone;
 
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
+import io.lazaret.standalone.cli.AlertCommand;
 import io.lazaret.standalone.cli.ArchiveCommand;
 import io.lazaret.standalone.cli.CheckCommand;
 import io.lazaret.standalone.cli.DemoCommand;
@@ -9,6 +10,7 @@ import io.lazaret.standalone.cli.GateCommand;
 import io.lazaret.standalone.cli.IngestCommand;
 import io.lazaret.standalone.cli.InitCommand;
 import io.lazaret.standalone.cli.LedgerCommand;
+import io.lazaret.standalone.cli.QualityCommand;
 import io.lazaret.standalone.cli.ReconcileCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RunCommand;
@@ -39,6 +41,8 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             RunCommand.class,
             StatusCommand.class,
+            AlertCommand.class,
+            QualityCommand.class,
             SourceCommand.class,
             SyncCommand.class,
             ReconcileCommand.class,

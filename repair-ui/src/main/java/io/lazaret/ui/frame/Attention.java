@@ -1,6 +1,6 @@
 package io.lazaret.ui.frame;
 
-import io.lazaret.control.gate.AlertBoard;
+import io.lazaret.control.alert.AlertBoard;
 import io.lazaret.control.repair.Repairs;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -11,7 +11,7 @@ import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Puts the number of waiting repairs and of open alerts in the navigation. Error pages do without the store. */
+/** Puts the number of waiting repairs and of new alerts in the navigation. Error pages do without the store. */
 @Component
 class Attention implements HandlerInterceptor, WebMvcConfigurer {
     public record Counts(long inbox, long alerts) {}
@@ -35,7 +35,11 @@ class Attention implements HandlerInterceptor, WebMvcConfigurer {
         if (page != null && page.isReference()) {
             page.addObject(
                     "attention",
-                    new Counts(repairs.pendingCount(), alerts.open().size()));
+                    new Counts(
+                            repairs.pendingCount(),
+                            alerts.open().stream()
+                                    .filter(alert -> !alert.acknowledged())
+                                    .count()));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.lazaret.ui.frame;
 
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.text.Durations;
+import io.lazaret.core.text.Shares;
 import io.lazaret.core.text.Sizes;
 import java.time.Clock;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Words for numbers, times and states. Templates call it as {@code #show}. */
 public final class Show {
@@ -25,6 +27,10 @@ public final class Show {
     /** Such as {@code 1 record} or {@code 40,000 records}. */
     public static String count(long number, String noun) {
         return number(number) + " " + (number == 1 ? noun : noun + "s");
+    }
+
+    public static String share(@Nullable Double share) {
+        return share == null ? "–" : Shares.text(share);
     }
 
     public static String bytes(long bytes) {

@@ -28,6 +28,7 @@ final class Effects {
     private final List<Receipt> receipts = new ArrayList<>();
     private final List<Refusal> refusals = new ArrayList<>();
     private boolean swept;
+    private long corrections;
 
     // Neighbouring records nearly always count in the same place.
     private @Nullable Scope lastScope;
@@ -90,6 +91,10 @@ final class Effects {
         refusals.add(refusal);
     }
 
+    void correction() {
+        corrections++;
+    }
+
     void swept() {
         swept = true;
     }
@@ -101,6 +106,7 @@ final class Effects {
         });
         receipts.addAll(part.receipts);
         refusals.addAll(part.refusals);
+        corrections += part.corrections;
     }
 
     /** Whether somebody waits for the next report. */
@@ -121,10 +127,16 @@ final class Effects {
                 .sorted(Map.Entry.comparingByKey(Comparator.comparing(Scope::day)
                         .thenComparing(Scope::batch)
                         .thenComparing(Scope::synced)))
-                .forEach(entry -> {
-                    long[] sums = entry.getValue();
-                    transaction.count(entry.getKey(), new Tally(sums[0], sums[1], sums[2], sums[3]));
-                });
+                .forEach(entry -> transaction.count(entry.getKey(), tallyOf(entry.getValue())));
         transaction.commit();
+        counts.entrySet().stream()
+                .filter(entry -> !ReplayMark.isBatch(entry.getKey().batch()))
+                .map(entry -> tallyOf(entry.getValue()))
+                .reduce(Tally::plus)
+                .ifPresent(tally -> route.committed(tally, corrections));
+    }
+
+    private static Tally tallyOf(long[] sums) {
+        return new Tally(sums[0], sums[1], sums[2], sums[3]);
     }
 }

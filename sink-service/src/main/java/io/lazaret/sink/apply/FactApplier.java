@@ -95,6 +95,7 @@ final class FactApplier {
             if (same == null) {
                 if (!versions.isEmpty()) {
                     corrected.add(event.eventId());
+                    runEffects.correction();
                 }
                 versions.add(new FactTable.Stored(event.eventVersion(), event.contentHash()));
                 added.add(event);

@@ -25,4 +25,7 @@ public interface Route {
 
     /** Returns once the store has them. After a crash they may be told again. */
     void quarantine(List<Refusal> refusals);
+
+    /** For the metrics: what a target has just committed, and how many of those events were corrections. */
+    default void committed(io.lazaret.store.delivery.Tally tally, long corrections) {}
 }

@@ -15,6 +15,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record Store(
         LazaretProperties properties,
+        io.micrometer.core.instrument.MeterRegistry meters,
         SchemaRegistry schemas,
         RecordKeys keys,
         Judge judge,

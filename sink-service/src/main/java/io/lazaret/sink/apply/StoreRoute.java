@@ -7,12 +7,22 @@ import io.lazaret.core.rules.Stage;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.config.DeleteMode;
+import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.quarantine.Reason;
 import io.lazaret.store.quarantine.Withheld;
 import java.util.List;
 
 /** One source and one target, as the configuration and the store have them. */
-public record StoreRoute(String source, String target, Store store) implements Route {
+public record StoreRoute(String source, String target, Store store, TargetMeters meters) implements Route {
+    public StoreRoute(String source, String target, Store store) {
+        this(source, target, store, new TargetMeters(store.meters(), source, target));
+    }
+
+    @Override
+    public void committed(Tally tally, long corrections) {
+        meters.count(tally, corrections);
+    }
+
     @Override
     public boolean carries(TableName table) {
         return store.properties().targetsOf(source, table).contains(target);

@@ -70,7 +70,9 @@ public final class TargetHandler implements TopicHandler {
         boolean proven = writing != null;
         awaitWriter();
         writing = writer.submit(() -> {
+            Instant began = clock.instant();
             boolean awaited = applier.apply(batch, messages);
+            route.meters().time(batch, messages, began, clock.instant());
             unreported = true;
             if (awaited || clock.instant().isAfter(nextReport)) {
                 report();

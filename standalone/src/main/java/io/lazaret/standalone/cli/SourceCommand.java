@@ -8,6 +8,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import tools.jackson.databind.JsonNode;
 
 @Command(name = "source", description = "Pause, resume or retire a source, or release its slot.")
 public final class SourceCommand {
@@ -44,8 +45,12 @@ public final class SourceCommand {
     }
 
     private void post(ApiClient api, String source, String action, Map<String, String> body) {
-        StatusCommand.print(
-                api.post("/sources/" + ApiClient.encode(source) + "/" + action, body),
-                spec.commandLine().getOut());
+        JsonNode status = api.post("/sources/" + ApiClient.encode(source) + "/" + action, body);
+        String line = "%s is %s. %s"
+                .formatted(
+                        source,
+                        status.path("status").asString(),
+                        status.path("cause").asString(""));
+        spec.commandLine().getOut().println(line.strip());
     }
 }

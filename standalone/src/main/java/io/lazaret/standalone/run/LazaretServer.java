@@ -1,5 +1,6 @@
 package io.lazaret.standalone.run;
 
+import io.lazaret.control.monitor.OwnServices;
 import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.standalone.embedded.EmbeddedKafka;
@@ -83,6 +84,10 @@ public final class LazaretServer implements AutoCloseable {
         application.addPrimarySources(
                 services.stream().sorted().<Class<?>>map(Service::configuration).toList());
         application.setEnvironment(environment);
+        var own = new OwnServices(
+                services.stream().sorted().map(Service::toString).toList());
+        application.addInitializers(
+                (GenericApplicationContext context) -> context.registerBean(OwnServices.class, () -> own));
         return application;
     }
 

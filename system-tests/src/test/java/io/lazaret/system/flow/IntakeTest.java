@@ -12,6 +12,7 @@ import io.lazaret.platform.blob.Blobs;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.standalone.run.Service;
+import io.lazaret.store.alert.Alert;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.batch.Batch;
 import io.lazaret.store.batch.Batches;
@@ -177,8 +178,9 @@ class IntakeTest {
         awaitFigures(batch, "3 read, 3 applied, 0 held, 0 duplicate");
         assertThat(lazaret.bean(Alerts.class).open())
                 .filteredOn(alert -> alert.source().equals("signed"))
-                .extracting(Alerts.Alert::code)
-                .containsExactlyInAnyOrder("BAD_SIGNATURE", "WRONG_CHECKSUM", "UNREADABLE_FILE");
+                .extracting(Alert::code)
+                .containsExactlyInAnyOrder(
+                        "BATCH_FAILED:BAD_SIGNATURE", "BATCH_FAILED:WRONG_CHECKSUM", "BATCH_FAILED:UNREADABLE_FILE");
     }
 
     @Test

@@ -194,7 +194,7 @@ class GatesTest {
     /** A test cannot wait for a day's history, so it writes the counts that such a day would have left. */
     private static void hadInThePastHour(String stream, int passed, int held) {
         var tally = new Tally();
-        var scope = new Tally.Scope(LocalDate.EPOCH, TableName.ofStream(stream), "earlier", false, 0);
+        var scope = new Tally.Scope(LocalDate.EPOCH, TableName.ofStream(stream), "earlier", false, 0, 0);
         IntStream.range(0, passed + held)
                 .forEach(i -> tally.add(scope, i < held ? Outcome.HELD : Outcome.PASSED, List.of()));
         lazaret.bean(Counts.class).add(stream, Instant.now().minus(Duration.ofHours(1)), tally);

@@ -12,6 +12,7 @@ import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.standalone.run.Service;
+import io.lazaret.store.alert.Alert;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.delivery.Holding;
 import io.lazaret.store.delivery.Holdings;
@@ -267,9 +268,7 @@ class SinkTest {
         shop.drain();
 
         assertThat(dw.rows("select id from shop_public.lost")).containsExactly("2");
-        assertThat(lazaret.bean(Alerts.class).open())
-                .extracting(Alerts.Alert::code)
-                .contains("TABLE_DROPPED:warehouse");
+        assertThat(lazaret.bean(Alerts.class).open()).extracting(Alert::code).contains("TABLE_DROPPED:warehouse");
     }
 
     @Test

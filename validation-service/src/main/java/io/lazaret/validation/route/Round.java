@@ -102,7 +102,8 @@ final class Round {
     private void routeChange(TopicBatch.Entry entry, ChangeHead head) {
         RuleChain chain = rulebookOf(entry).forTable(source, head.table());
         boolean fromSync = head.operation() == Operation.READ;
-        var scope = new Tally.Scope(dayOf(head.capturedAt()), head.table(), "", fromSync, chain.version());
+        var scope = new Tally.Scope(
+                dayOf(head.capturedAt()), head.table(), "", fromSync, chain.version(), head.schemaVersion());
         if (!fromSync && redeliveries.repeats(entry.partition(), head.version())) {
             tally.add(scope, Outcome.DUPLICATE, List.of());
             return;
@@ -132,6 +133,7 @@ final class Round {
                 raw.table(),
                 raw.provenance().batch(),
                 false,
+                chain.version(),
                 chain.version());
         Judgement judgement = services.judge().judge(raw, chain);
         if (judgement instanceof Judgement.Passed passed) {

@@ -146,7 +146,7 @@ public class Intake {
         String message = "Batch %s (%s) failed. %s"
                 .formatted(arrival.id(), arrival.upload().shownName(), refusal.getMessage());
         store(arrival.toBatch(Survey.NONE, refusal.getMessage()), Survey.NONE, () -> {
-            alerts.raise(arrival.upload().stream(), refusal.code(), message);
+            alerts.raise(arrival.upload().stream(), "BATCH_FAILED:" + refusal.code(), message);
             note("batch.fail", arrival, refusal.code());
         });
         return new LazaretException(refusal.kind(), refusal.code(), message);

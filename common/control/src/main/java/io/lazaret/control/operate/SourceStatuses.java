@@ -70,8 +70,9 @@ public class SourceStatuses {
     public SourceStatus get(String source) {
         String slot = properties.slotOf(source);
         Optional<SourceState> state = states.of(source);
-        List<Obstacle> present =
-                obstacles.of(source).stream().filter(this::stillApplies).toList();
+        List<Obstacle> present = obstacles.of(source).stream()
+                .filter(obstacle -> obstacle.appliesTo(properties.targets().keySet()))
+                .toList();
         Optional<Reading> blocked = blocked(source, state, present);
         List<TableSync> open = syncs.open(source);
         List<TableName> incomplete = syncs.leftIncomplete(source);
@@ -88,12 +89,6 @@ public class SourceStatuses {
                 wal.of(source).map(usage -> SourceStatus.Wal.of(slot, usage)).orElse(null),
                 targets(source),
                 listed);
-    }
-
-    /** A target that has been taken out of the configuration blocks nothing. */
-    private boolean stillApplies(Obstacle obstacle) {
-        String target = obstacle.component().replaceFirst("^sink\\.", "");
-        return target.equals(obstacle.component()) || properties.targets().containsKey(target);
     }
 
     private Optional<Reading> blocked(String source, Optional<SourceState> state, List<Obstacle> present) {

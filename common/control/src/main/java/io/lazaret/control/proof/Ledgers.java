@@ -59,6 +59,14 @@ public class Ledgers {
                     "BAD_PARAMETER",
                     "From must not lie after to, and they may span %d days at most.".formatted(MOST_DAYS));
         }
+        List<LedgerLine> lines = select(source).stream()
+                .flatMap(name -> ledger.between(name, first, last).stream())
+                .toList();
+        return new Statement(first, last, lines.stream().allMatch(line -> line.surplus() == 0), lines);
+    }
+
+    /** The one that is named, which must exist, or else all. */
+    public List<String> select(@Nullable String source) {
         List<String> names = names();
         boolean all = source == null || source.isEmpty();
         if (!all && !names.contains(source)) {
@@ -66,11 +74,7 @@ public class Ledgers {
                     "UNKNOWN_SOURCE",
                     "There is no source or stream '%s'. There are: %s.".formatted(source, String.join(", ", names)));
         }
-        List<LedgerLine> lines = names.stream()
-                .filter(name -> all || name.equals(source))
-                .flatMap(name -> ledger.between(name, first, last).stream())
-                .toList();
-        return new Statement(first, last, lines.stream().allMatch(line -> line.surplus() == 0), lines);
+        return names.stream().filter(name -> all || name.equals(source)).toList();
     }
 
     private static Optional<LocalDate> day(@Nullable String text) {

@@ -31,7 +31,8 @@ public record LazaretProperties(
         @DefaultValue ArchiveProperties archive,
         @DefaultValue RepairProperties repairs,
         @DefaultValue ReconcileProperties reconcile,
-        @DefaultValue GateProperties gates) {
+        @DefaultValue GateProperties gates,
+        @DefaultValue AlertProperties alerts) {
 
     /** A slot is called {@code <name>_<source>}, and PostgreSQL allows it 63 bytes. */
     private static final int LONGEST_SLOT_NAME = 63;

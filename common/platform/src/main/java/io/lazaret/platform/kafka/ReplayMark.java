@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param closesGap some target may be seeing the record for the first time
  */
 public record ReplayMark(long jobId, boolean closesGap) {
+    private static final String BATCH_PREFIX = "replay:";
     private static final String JOB_ID = "replay_job_id";
     private static final String CLOSES_GAP = "closes_gap";
 
@@ -27,7 +28,11 @@ public record ReplayMark(long jobId, boolean closesGap) {
 
     /** The batch under which targets count a replay's records. */
     public static String batchOf(long jobId) {
-        return "replay:" + jobId;
+        return BATCH_PREFIX + jobId;
+    }
+
+    public static boolean isBatch(String batch) {
+        return batch.startsWith(BATCH_PREFIX);
     }
 
     public String batch() {

@@ -1,6 +1,7 @@
 package io.lazaret.platform.kafka;
 
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,13 @@ import org.jspecify.annotations.Nullable;
 public record TopicBatch(Topic topic, List<Entry> entries, List<Advance> advances) {
     /** A record that travelled by reference has its real value here. Barriers and markers have no key. */
     @SuppressWarnings("ArrayRecordComponent") // Copying every record would cost more than it protects.
-    public record Entry(int partition, long offset, byte @Nullable [] key, byte[] value, Headers headers) {}
+    public record Entry(
+            int partition, long offset, byte @Nullable [] key, byte[] value, Headers headers, long timestamp) {
+        /** One that does not come straight from Kafka has no timestamp. */
+        public Entry(int partition, long offset, byte @Nullable [] key, byte[] value, Headers headers) {
+            this(partition, offset, key, value, headers, ConsumerRecord.NO_TIMESTAMP);
+        }
+    }
 
     /** A partition's stored offset must be {@code from}, and becomes {@code to}. */
     public record Advance(int partition, long from, long to) {}

@@ -122,7 +122,12 @@ public final class TopicReader implements AutoCloseable {
                 }
                 byte[] value = record.value() == null ? new byte[0] : resolver.apply(record.value());
                 gathered.add(new TopicBatch.Entry(
-                        record.partition(), record.offset(), record.key(), value, record.headers()));
+                        record.partition(),
+                        record.offset(),
+                        record.key(),
+                        value,
+                        record.headers(),
+                        record.timestamp()));
                 gatheredBytes += value.length;
             }
         }

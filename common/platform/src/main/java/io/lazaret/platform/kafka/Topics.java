@@ -137,6 +137,18 @@ public final class Topics implements AutoCloseable {
         largeRecords.deleteOlderThan(now.minus(properties.topics().retention()).minus(Duration.ofDays(8)));
     }
 
+    /** Asks the brokers, and waits five seconds at most. Readers and writers wait for them without a word. */
+    public boolean areReachable() throws InterruptedException {
+        try {
+            admin.describeCluster(new org.apache.kafka.clients.admin.DescribeClusterOptions().timeoutMs(5_000))
+                    .clusterId()
+                    .get();
+            return true;
+        } catch (ExecutionException e) {
+            return false;
+        }
+    }
+
     private interface Finder {
         Topic find(String name) throws ExecutionException, InterruptedException;
     }

@@ -9,6 +9,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Validation's counts by the minute. They commit with its offsets, so a crash neither loses nor repeats one. */
 @Repository
@@ -24,21 +27,24 @@ public class Counts {
             "select table_id, rule_version, outcome, reason, sum(records)::bigint as records from validation_count where source = ? and %s group by 1, 2, 3, 4 order by 1, 2, 3, 4";
 
     private final JdbcClient jdbc;
+    private final CountMeters meters;
 
-    Counts(JdbcClient jdbc) {
+    Counts(JdbcClient jdbc, CountMeters meters) {
         this.jdbc = jdbc;
+        this.meters = meters;
     }
 
     /** Joins the caller's transaction. Rows are taken in one order, so that replicas cannot deadlock. */
+    @Transactional
     public void add(String source, Instant at, Tally tally) {
         List<Tally.Key> keys = List.copyOf(tally.counts().keySet());
         if (keys.isEmpty()) {
             return;
         }
         jdbc.sql("""
-                        insert into validation_count as c (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, day, records)
-                        select ?, ?, * from unnest(?::text[], ?::text[], ?::boolean[], ?::int[], ?::text[], ?::text[], ?::date[], ?::bigint[])
-                        order by 3, 4, 5, 6, 7, 8, 9
+                        insert into validation_count as c (source, minute, table_id, batch, from_sync, rule_version, outcome, reason, day, records, schema_version)
+                        select ?, ?, * from unnest(?::text[], ?::text[], ?::boolean[], ?::int[], ?::text[], ?::text[], ?::date[], ?::bigint[], ?::int[])
+                        order by 3, 4, 5, 6, 7, 8, 9, 11
                         on conflict on constraint validation_count_pkey do update set records = c.records + excluded.records""")
                 .params(
                         source,
@@ -52,8 +58,17 @@ public class Counts {
                         keys.stream().map(key -> key.scope().day().toString()).toArray(String[]::new),
                         keys.stream()
                                 .mapToLong(key -> requireNonNull(tally.counts().get(key))[0])
+                                .toArray(),
+                        keys.stream()
+                                .mapToInt(key -> key.scope().schemaVersion())
                                 .toArray())
                 .update();
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                meters.add(source, tally);
+            }
+        });
     }
 
     /** The minutes from the one that holds {@code from} to the one that holds {@code to}, both included. */

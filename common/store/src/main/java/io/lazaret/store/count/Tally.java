@@ -14,8 +14,10 @@ public final class Tally {
      * @param day of capture or intake, in UTC, under which the targets count the same records
      * @param batch empty for a table
      * @param ruleVersion zero where there is no contract
+     * @param schemaVersion of a stream, that of its contract
      */
-    public record Scope(LocalDate day, TableName table, String batch, boolean fromSync, int ruleVersion) {}
+    public record Scope(
+            LocalDate day, TableName table, String batch, boolean fromSync, int ruleVersion, int schemaVersion) {}
 
     record Key(Scope scope, Outcome outcome, String reason) {}
 

@@ -1,6 +1,7 @@
 package io.lazaret.store.obstacle;
 
 import java.time.Instant;
+import java.util.Set;
 
 /**
  * One reason why a source or stream is not flowing.
@@ -8,6 +9,12 @@ import java.time.Instant;
  * @param component who says so, such as {@code capture}, {@code sink.warehouse} or {@code operator}
  */
 public record Obstacle(String source, String component, Kind kind, String cause, Instant since) {
+    /** A target that has been taken out of the configuration blocks nothing. */
+    public boolean appliesTo(Set<String> targets) {
+        String target = component.replaceFirst("^sink\\.", "");
+        return target.equals(component) || targets.contains(target);
+    }
+
     public enum Kind {
         /** Something is out of reach and is being tried again. It ends by itself. */
         OUTAGE,

@@ -43,6 +43,12 @@ public class Obstacles {
                 .list();
     }
 
+    public List<Obstacle> all() {
+        return jdbc.sql("select * from obstacle order by since")
+                .query(Obstacle.class)
+                .list();
+    }
+
     public boolean has(String source, String component, Obstacle.Kind kind) {
         return of(source).stream()
                 .anyMatch(obstacle -> obstacle.component().equals(component) && obstacle.kind() == kind);

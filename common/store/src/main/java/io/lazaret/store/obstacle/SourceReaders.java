@@ -10,6 +10,8 @@ import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.archive.CatchUp;
 import io.lazaret.store.archive.Offsets;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +32,7 @@ public final class SourceReaders {
     private final Topics topics;
     private final Obstacles obstacles;
     private final Alerts alerts;
+    private final MeterRegistry meters;
     private final CatchUp catchUp;
 
     public interface HandlerFactory {
@@ -37,7 +40,8 @@ public final class SourceReaders {
         TopicHandler open(Topic topic, String reader) throws Exception;
     }
 
-    SourceReaders(Topics topics, Obstacles obstacles, Alerts alerts, CatchUp catchUp) {
+    SourceReaders(Topics topics, Obstacles obstacles, Alerts alerts, CatchUp catchUp, MeterRegistry meters) {
+        this.meters = meters;
         this.catchUp = catchUp;
         this.topics = topics;
         this.obstacles = obstacles;
@@ -47,6 +51,11 @@ public final class SourceReaders {
     /** Every attempt gets a new handler, so a failure leaves no state behind. */
     public Worker start(String source, String component, Function<String, Topic> topicOf, HandlerFactory handlers) {
         starting(source).add(component);
+        Counter failures = Counter.builder("lazaret.reader.failures")
+                .description(
+                        "Attempts of a topic's reader that failed and were begun again, such as a target's failed writes")
+                .tags("source", source, "component", component)
+                .register(meters);
         return Worker.start(
                 component + "." + source,
                 worker -> {
@@ -56,7 +65,10 @@ public final class SourceReaders {
                         starting(source).remove(component);
                     }
                 },
-                cause -> obstacles.put(source, component, Obstacle.Kind.OUTAGE, cause));
+                cause -> {
+                    failures.increment();
+                    obstacles.put(source, component, Obstacle.Kind.OUTAGE, cause);
+                });
     }
 
     /** Waits briefly for this process's readers of a source, so that a backlog flows through from its first change. */

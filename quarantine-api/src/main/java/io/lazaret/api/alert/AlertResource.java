@@ -1,7 +1,7 @@
-package io.lazaret.api.gate;
+package io.lazaret.api.alert;
 
-import io.lazaret.control.gate.AlertBoard;
-import io.lazaret.store.alert.Alerts;
+import io.lazaret.control.alert.AlertBoard;
+import io.lazaret.store.alert.Alert;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
@@ -9,7 +9,9 @@ import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -17,7 +19,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/alerts")
 @Tag(name = "Alerts")
 class AlertResource {
-    record OpenAlerts(List<Alerts.Alert> items) {}
+    record AlertList(List<Alert> items) {}
 
     private final AlertBoard board;
 
@@ -26,9 +28,15 @@ class AlertResource {
     }
 
     @GetMapping
-    @Operation(summary = "The open alerts, newest first")
-    OpenAlerts open() {
-        return new OpenAlerts(board.open());
+    @Operation(summary = "The open alerts, newest first, or the last hundred that were cleared")
+    AlertList list(@RequestParam(defaultValue = "false") boolean cleared) {
+        return new AlertList(cleared ? board.cleared() : board.open());
+    }
+
+    @PostMapping("/{id}/acknowledgement")
+    @Operation(summary = "Say that you are dealing with an alert. It stays open")
+    Alert acknowledge(@PathVariable long id) {
+        return board.acknowledge(id);
     }
 
     @DeleteMapping("/{id}")
@@ -36,5 +44,12 @@ class AlertResource {
     @Operation(summary = "Clear an alert. That of a gate ends only with its release")
     void clear(@PathVariable long id) {
         board.clear(id);
+    }
+
+    @PostMapping("/test")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @Operation(summary = "Raise and clear a test alert, which the webhook is told of")
+    AlertBoard.Delivery test() {
+        return board.test();
     }
 }
