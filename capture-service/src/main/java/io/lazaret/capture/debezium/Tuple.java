@@ -2,6 +2,7 @@ package io.lazaret.capture.debezium;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lazaret.core.event.Row;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,20 @@ public final class Tuple {
 
     public int length(int column) {
         return Math.max(0, lengths[column]);
+    }
+
+    /** The driver gives each message an array of its own, so a row may keep it. */
+    public Row.Builder row(int size) {
+        return new Row.Builder(bytes, size);
+    }
+
+    /** For a row that this tuple has begun. */
+    public void addTo(Row.Builder row, int column) {
+        if (lengths[column] < 0) {
+            row.add(null);
+        } else {
+            row.add(offsets[column], offsets[column] + lengths[column]);
+        }
     }
 
     public @Nullable String text(int column) {

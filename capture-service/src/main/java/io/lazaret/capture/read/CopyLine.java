@@ -28,20 +28,24 @@ public final class CopyLine {
 
     /** Leaves the other columns NULL, so that the key of a huge row costs no copy of it. */
     public Row row(List<String> columns, Predicate<String> wanted) {
-        var values = new String[columns.size()];
+        var row = new Row.Builder(bytes, columns.size());
         int start = 0;
-        for (int column = 0; column < values.length; column++) {
+        for (String column : columns) {
             int end = start;
             boolean escapes = false;
             for (byte next = bytes[end]; next != '\t' && next != '\n'; next = bytes[++end]) {
                 escapes |= next == '\\';
             }
-            if (wanted.test(columns.get(column))) {
-                values[column] = escapes ? unescape(start, end) : new String(bytes, start, end - start, UTF_8);
+            if (!wanted.test(column)) {
+                row.add(null);
+            } else if (escapes) {
+                row.add(unescape(start, end));
+            } else {
+                row.add(start, end);
             }
             start = end + 1;
         }
-        return new Row(columns, values);
+        return row.build(columns);
     }
 
     private @Nullable String unescape(int start, int end) {

@@ -42,11 +42,12 @@ record LoggedTable(
     }
 
     Row row(Tuple tuple, @Nullable Tuple old) {
-        var values = new String[positions.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = holder(i, tuple, old).text(positions[i]);
+        // Both tuples lie in one message.
+        Row.Builder row = tuple.row(positions.length);
+        for (int i = 0; i < positions.length; i++) {
+            holder(i, tuple, old).addTo(row, positions[i]);
         }
-        return new Row(columns, values);
+        return row.build(columns);
     }
 
     Row key(Tuple tuple, @Nullable Tuple old) {

@@ -61,9 +61,10 @@ final class LoggedTables {
     Optional<LoggedTable> get(long oid) throws SQLException {
         Set<TableName> now = keeper.admitted();
         if (!now.equals(admitted)) {
-            admitted = now;
             resolved.clear();
         }
+        // The same set compares at once, where an equal one takes a look at every table.
+        admitted = now;
         Optional<LoggedTable> table = resolved.get(oid);
         if (table == null) {
             Relation relation = requireNonNull(relations.get(oid));

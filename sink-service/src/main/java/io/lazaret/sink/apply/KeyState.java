@@ -34,6 +34,8 @@ final class KeyState {
     private List<Hold> newHolds = List.of();
     private @Nullable Change winner;
     private boolean owesReceipt;
+    private boolean expected;
+    private boolean presumedNew;
     private boolean needsRow;
     private boolean needsDeletion;
 
@@ -47,11 +49,18 @@ final class KeyState {
         return key;
     }
 
-    /** A fresh record wins whatever is stored. A new row is still looked for, because inserting beats merging. */
-    void expect(Arrival arrival) {
+    /**
+     * A fresh record wins whatever is stored. A new row is still looked for, because inserting beats merging, unless the
+     * table takes it on trust.
+     */
+    void expect(Arrival arrival, boolean onTrust) {
+        boolean creates = arrival.message() instanceof Change change && change.operation() == Operation.CREATE;
+        if (!expected) {
+            expected = true;
+            presumedNew = creates && onTrust;
+        }
         needsDeletion |= !arrival.fresh();
-        needsRow |= !arrival.fresh()
-                || (arrival.message() instanceof Change change && change.operation() == Operation.CREATE);
+        needsRow |= !arrival.fresh() || (creates && !onTrust);
     }
 
     boolean needsRow() {
@@ -63,7 +72,7 @@ final class KeyState {
     }
 
     void found(@Nullable Version row, @Nullable Version deletion, List<Version> holds) {
-        mayHaveRow = row != null || !needsRow;
+        mayHaveRow = needsRow ? row != null : !presumedNew;
         live = row != null && (deletion == null || row.isAfter(deletion));
         version = live ? row : deletion;
         storedHolds = holds;

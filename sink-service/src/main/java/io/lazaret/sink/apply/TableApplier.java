@@ -133,6 +133,7 @@ final class TableApplier {
     private void write(TableSchema shape, List<Arrival> run, Effects runEffects) {
         Version floor = table.floor();
         Version horizon = table.horizon();
+        boolean onTrust = keeper == null && table.takesNewRowsOnTrust();
         var byKey = new HashMap<Row, KeyState>(run.size() * 2);
         var states = new ArrayList<KeyState>(run.size());
         var stateOf = new KeyState[run.size()];
@@ -142,7 +143,7 @@ final class TableApplier {
                 states.add(state);
                 return state;
             });
-            stateOf[i].expect(run.get(i));
+            stateOf[i].expect(run.get(i), onTrust);
         }
         lookUp(states);
         var applied = new ArrayList<Change>();

@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * What a run of records comes to, with each key at most once among the changes.
  *
- * @param inserts rows whose keys the table does not have
+ * @param inserts rows whose keys the table does not have or, if it {@link TargetTable#takesNewRowsOnTrust}, hardly ever has
  * @param upserts rows whose keys it may have
  * @param released holds that their key's version has reached
  */

@@ -24,6 +24,11 @@ public interface TargetTable {
     /** The newest deletion that has been forgotten. */
     Version horizon();
 
+    /** Whether an insert whose key has a row after all replaces it, so that new rows need not be looked for. */
+    default boolean takesNewRowsOnTrust() {
+        return false;
+    }
+
     Map<Row, Version> rows(List<Row> keys);
 
     Map<Row, Version> deletions(List<Row> keys);

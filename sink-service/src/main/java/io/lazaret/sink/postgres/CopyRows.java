@@ -3,12 +3,13 @@ package io.lazaret.sink.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.core.event.Row;
+import io.lazaret.core.wire.Scan;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
 /** Writes rows in COPY's text format, and sends them in pieces so that the server parses while more are written. */
-final class CopyRows {
+final class CopyRows implements Row.Output {
     private static final int BUFFER = 64 << 10;
     private static final byte[] HEX = "0123456789abcdef".getBytes(UTF_8);
 
@@ -23,49 +24,59 @@ final class CopyRows {
 
     CopyRows values(Row row) {
         for (int i = 0; i < row.size(); i++) {
-            text(row.value(i));
+            row.write(i, this);
         }
         return this;
     }
 
     CopyRows text(@Nullable String value) {
-        beginField();
         if (value == null) {
-            escape('N');
-            return this;
-        }
-        int plain = putPlain(value);
-        if (plain < value.length()) {
-            putEscaped(value.substring(plain));
+            absent();
+        } else {
+            byte[] utf8 = value.getBytes(UTF_8);
+            text(utf8, 0, utf8.length);
         }
         return this;
     }
 
-    /** Most text is short, ASCII and needs no escape. Copies as much as is so and has room, and says how much. */
-    private int putPlain(String value) {
-        int start = size;
-        int length = Math.min(value.length(), BUFFER - start);
-        int done = 0;
-        for (; done < length; done++) {
-            char next = value.charAt(done);
-            if (next < ' ' || next > '~' || next == '\\') {
-                break;
-            }
-            buffer[start + done] = (byte) next;
-        }
-        size = start + done;
-        return done;
+    @Override
+    public void absent() {
+        beginField();
+        escape('N');
     }
 
-    private void putEscaped(String value) {
-        for (byte next : value.getBytes(UTF_8)) {
-            switch (next) {
-                case '\\' -> escape('\\');
-                case '\t' -> escape('t');
-                case '\n' -> escape('n');
-                case '\r' -> escape('r');
-                default -> put(next);
+    @Override
+    public void text(byte[] utf8, int from, int to) {
+        beginField();
+        for (int at = from; at < to; ) {
+            int special = Scan.toSpecial(utf8, at, to);
+            putPlain(utf8, at, special);
+            if (special < to) {
+                putSpecial(utf8[special]);
             }
+            at = special + 1;
+        }
+    }
+
+    private void putPlain(byte[] utf8, int from, int to) {
+        for (int at = from; at < to; ) {
+            if (size == BUFFER) {
+                flush();
+            }
+            int length = Math.min(to - at, BUFFER - size);
+            System.arraycopy(utf8, at, buffer, size, length);
+            size += length;
+            at += length;
+        }
+    }
+
+    private void putSpecial(byte special) {
+        switch (special) {
+            case '\\' -> escape('\\');
+            case '\t' -> escape('t');
+            case '\n' -> escape('n');
+            case '\r' -> escape('r');
+            default -> put(special);
         }
     }
 

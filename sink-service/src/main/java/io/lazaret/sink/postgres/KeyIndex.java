@@ -48,6 +48,11 @@ final class KeyIndex {
         return table.typedKey() ? Sql.names(table.key()) : COLUMN;
     }
 
+    String columnsOf(String alias) {
+        return (table.typedKey() ? table.key() : List.of(COLUMN))
+                .stream().map(name -> alias + "." + Sql.name(name)).collect(joining(", "));
+    }
+
     /** A condition on the table that takes {@link #parameters}. */
     String matches() {
         if (!table.typedKey()) {
@@ -56,7 +61,9 @@ final class KeyIndex {
         String arrays =
                 table.key().stream().map(name -> "?::" + types.get(name) + "[]").collect(joining(", "));
         if (table.key().size() == 1) {
-            return "%s = any (%s)".formatted(columns(), arrays);
+            // The subquery keeps the planner from weighing every key.
+            return "%s = any ((select %s)::%s[])"
+                    .formatted(columns(), arrays, types.get(table.key().get(0)));
         }
         String wanted =
                 IntStream.range(0, table.key().size()).mapToObj(i -> "_lz_" + i).collect(joining(", "));

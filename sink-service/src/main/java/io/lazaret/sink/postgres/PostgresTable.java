@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class PostgresTable implements TargetTable {
     private static final String VERSION = "_lz_version";
 
+    /** How many writes look before they insert, once one has met a key that was taken. */
+    private static final int WARY_INSERTS = 1000;
+
     private final Session session;
     private final Catalog catalog;
     private final TableName sourceName;
@@ -39,6 +42,7 @@ final class PostgresTable implements TargetTable {
     private Registration table;
     private KeyIndex index;
     private @Nullable Staging staging;
+    private int insertsUntilTrust;
     private @Nullable PostgresPast past;
 
     PostgresTable(Session session, Catalog catalog, TableSchema shape, TableName name) {
@@ -211,12 +215,33 @@ final class PostgresTable implements TargetTable {
         var columns = new ArrayList<>(shape.columnNames());
         columns.addAll(ownColumns(table));
         if (!write.upserts().isEmpty()) {
-            requireNonNull(staging).merge(columns, write.upserts().size(), out -> copy(write.upserts(), out));
+            merge(columns, write.upserts());
         }
         if (!write.inserts().isEmpty()) {
-            session.copy(table.sqlName(), columns, out -> copy(write.inserts(), out));
+            insert(columns, write.inserts());
         }
         ledger.write(write);
+    }
+
+    /** A sync may read a row before the stream creates it. At other times a new row's key is free. */
+    @Override
+    public boolean takesNewRowsOnTrust() {
+        return insertsUntilTrust == 0;
+    }
+
+    private void insert(List<String> columns, List<Change> rows) {
+        Runnable copy = () -> session.copy(table.sqlName(), columns, out -> copy(rows, out));
+        if (insertsUntilTrust > 0) {
+            insertsUntilTrust--;
+            copy.run();
+        } else if (!session.staysUnique(copy)) {
+            insertsUntilTrust = WARY_INSERTS;
+            merge(columns, rows);
+        }
+    }
+
+    private void merge(List<String> columns, List<Change> rows) {
+        requireNonNull(staging).merge(columns, rows.size(), out -> copy(rows, out));
     }
 
     private void copy(List<Change> changes, CopyRows out) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.PSQLException;
+import org.postgresql.util.PSQLState;
 import org.postgresql.util.ServerErrorMessage;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.UncategorizedSQLException;
@@ -67,6 +68,15 @@ final class Session implements AutoCloseable {
         }
     }
 
+    /** Takes the text as it is, with no parameters, and says how many rows it has changed. */
+    int update(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            return statement.executeUpdate(sql);
+        } catch (SQLException e) {
+            throw unchecked(e);
+        }
+    }
+
     boolean test(String query, Object... parameters) {
         return sql(query, parameters).query(Boolean.class).single();
     }
@@ -114,6 +124,23 @@ final class Session implements AutoCloseable {
             throw refused;
         }
         execute("release attempt");
+    }
+
+    /** Undoes the writes, and returns false, if they break any unique constraint. */
+    boolean staysUnique(Runnable writes) {
+        execute("savepoint unique_keys");
+        try {
+            writes.run();
+        } catch (DataAccessException e) {
+            if (!(e.getCause() instanceof SQLException cause)
+                    || !PSQLState.UNIQUE_VIOLATION.getState().equals(cause.getSQLState())) {
+                throw e;
+            }
+            execute("rollback to unique_keys; release unique_keys");
+            return false;
+        }
+        execute("release unique_keys");
+        return true;
     }
 
     static boolean isDataError(ServerErrorMessage error) {

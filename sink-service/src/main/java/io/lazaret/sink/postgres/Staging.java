@@ -14,6 +14,7 @@ final class Staging {
 
     private final Session session;
     private final String name;
+    private final String update;
     private final String merge;
     private int rowsSinceTruncate;
 
@@ -29,16 +30,26 @@ final class Staging {
                 .map(Sql::name)
                 .map(column -> column + " = excluded." + column)
                 .collect(joining(", "));
+        this.update = """
+                update %s _lz_row set %s from %s excluded where (%s) = (%s) and _lz_row._lz_version < excluded._lz_version""".formatted(
+                        table.sqlName(), assignments, name, index.columnsOf("_lz_row"), index.columnsOf("excluded"));
         this.merge = """
                 insert into %s as _lz_row (%s) select * from %s on conflict (%s) do update set %s
                 where _lz_row._lz_version is null or _lz_row._lz_version < excluded._lz_version""".formatted(table.sqlName(), Sql.names(columns), name, index.columns(), assignments);
     }
 
+    /** Nearly always every row is there already, and an update is cheaper than an insert that meets a conflict. */
     void merge(List<String> columns, int count, Consumer<CopyRows> rows) {
         session.copy(name, columns, rows);
+        // Whatever the statistics say, the join must look each row up.
+        session.execute("set enable_hashjoin = off; set enable_mergejoin = off");
+        if (session.update(update) < count) {
+            session.execute(merge);
+        }
         rowsSinceTruncate += count;
         boolean truncate = rowsSinceTruncate >= ROWS_BETWEEN_TRUNCATES;
-        session.execute(merge + (truncate ? "; truncate " : "; delete from ") + name);
+        session.execute(
+                "reset enable_hashjoin; reset enable_mergejoin; " + (truncate ? "truncate " : "delete from ") + name);
         if (truncate) {
             rowsSinceTruncate = 0;
         }

@@ -2,6 +2,7 @@ package io.lazaret.core.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lazaret.core.event.Row;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +81,24 @@ final class JsonIn {
         return bytes[at] == 'n' && skip(JsonOut.NULL) ? null : string();
     }
 
+    Row.Builder row(int likelySize) {
+        return new Row.Builder(bytes, likelySize);
+    }
+
+    /** Leaves a string that has no escape where it is. */
+    void addTo(Row.Builder row) {
+        int end = Scan.toSpecial(bytes, at + 1, bytes.length);
+        if (bytes[at] == '"' && bytes[end] == '"') {
+            row.add(at + 1, end);
+            at = end + 1;
+        } else {
+            row.add(stringOrNull());
+        }
+    }
+
     String string() {
         int from = at + 1;
-        int end = Scan.toSpecial(bytes, from);
+        int end = Scan.toSpecial(bytes, from, bytes.length);
         if (bytes[at] != '"' || bytes[end] != '"') {
             return new String(utf8(), UTF_8);
         }
@@ -93,9 +109,9 @@ final class JsonIn {
     /** A string's bytes, with its escapes undone. */
     byte[] utf8() {
         expect('"');
-        int end = Scan.toSpecial(bytes, at);
+        int end = Scan.toSpecial(bytes, at, bytes.length);
         while (bytes[end] != '"') {
-            end = Scan.toSpecial(bytes, end + 2);
+            end = Scan.toSpecial(bytes, end + 2, bytes.length);
         }
         int from = at;
         var text = new byte[end - at];

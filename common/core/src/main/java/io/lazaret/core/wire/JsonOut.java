@@ -2,11 +2,12 @@ package io.lazaret.core.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lazaret.core.event.Row;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Appends JSON with no white space, escaping only what it must. */
-final class JsonOut {
+final class JsonOut implements Row.Output {
     static final byte[] NULL = "null".getBytes(UTF_8);
     static final String ESCAPED = "\"\\\n\r\t";
     static final String ESCAPES = "\"\\nrt";
@@ -57,16 +58,27 @@ final class JsonOut {
     }
 
     JsonOut string(byte[] utf8) {
+        text(utf8, 0, utf8.length);
+        return this;
+    }
+
+    @Override
+    public void text(byte[] utf8, int from, int to) {
         raw('"');
-        for (int from = 0; ; ) {
-            int special = Scan.toSpecial(utf8, from);
-            append(utf8, from, special - from);
-            if (special == utf8.length) {
-                return raw('"');
+        for (int at = from; at <= to; ) {
+            int special = Scan.toSpecial(utf8, at, to);
+            append(utf8, at, special - at);
+            if (special < to) {
+                escape(utf8[special]);
             }
-            escape(utf8[special]);
-            from = special + 1;
+            at = special + 1;
         }
+        raw('"');
+    }
+
+    @Override
+    public void absent() {
+        raw(NULL);
     }
 
     private void escape(byte special) {

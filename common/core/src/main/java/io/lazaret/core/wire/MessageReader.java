@@ -21,7 +21,6 @@ import io.lazaret.core.version.Version;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
@@ -272,19 +271,18 @@ public final class MessageReader {
         private List<String> names = List.of();
 
         Row read(JsonIn json) {
-            var values = new @Nullable String[names.size()];
+            Row.Builder row = json.row(names.size());
             boolean sameNames = true;
             int size = 0;
             for (json.expect('{'); !json.skip('}'); json.skip(',')) {
                 if (size == columns.size()) {
                     columns.add(new Repeated<>(JsonIn::string));
                 }
-                if (size == values.length) {
-                    values = Arrays.copyOf(values, 2 * size + 1);
-                }
+
                 String name = columns.get(size).read(json);
                 sameNames &= size < names.size() && name.equals(names.get(size));
-                values[size++] = json.expect(':').stringOrNull();
+                json.expect(':').addTo(row);
+                size++;
             }
             if (!sameNames || size != names.size()) {
                 names = columns.stream()
@@ -292,7 +290,7 @@ public final class MessageReader {
                         .map(column -> requireNonNull(column.last))
                         .toList();
             }
-            return new Row(names, size == values.length ? values : Arrays.copyOf(values, size));
+            return row.build(names);
         }
     }
 }

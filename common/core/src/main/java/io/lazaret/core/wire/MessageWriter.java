@@ -216,7 +216,7 @@ public final class MessageWriter {
             }
             json.raw('{');
             for (int i = 0; i < leads.length; i++) {
-                json.raw(leads[i]).string(row.value(i));
+                row.write(i, json.raw(leads[i]));
             }
             json.raw('}');
         }

@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Counts gathered in memory, on their way to {@link Counts#add}. */
 public final class Tally {
@@ -23,15 +24,23 @@ public final class Tally {
 
     private final Map<Key, long[]> counts = new HashMap<>();
 
+    // Neighbouring records nearly always count in the same place.
+    private @Nullable Key lastKey;
+    private long[] lastCount = {};
+
     public void add(Scope scope, Outcome outcome, Collection<String> reasons) {
-        increment(new Key(scope, outcome, ""));
+        if (lastKey == null || outcome != lastKey.outcome() || !scope.equals(lastKey.scope())) {
+            lastKey = new Key(scope, outcome, "");
+            lastCount = countOf(lastKey);
+        }
+        lastCount[0]++;
         for (String reason : reasons) {
-            increment(new Key(scope, outcome, reason));
+            countOf(new Key(scope, outcome, reason))[0]++;
         }
     }
 
-    private void increment(Key key) {
-        counts.computeIfAbsent(key, unused -> new long[1])[0]++;
+    private long[] countOf(Key key) {
+        return counts.computeIfAbsent(key, unused -> new long[1]);
     }
 
     Map<Key, long[]> counts() {

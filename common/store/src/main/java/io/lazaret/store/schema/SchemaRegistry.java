@@ -14,24 +14,34 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
-import org.springframework.transaction.annotation.Transactional;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Numbers the shapes of tables. A registered shape never changes, and the same shape always gets the same number. */
-@Repository
+@Component
 public class SchemaRegistry {
     private record Id(String source, TableName table, int version) {}
 
     private final JdbcClient jdbc;
     private final Map<Id, TableSchema> known = new ConcurrentHashMap<>();
 
-    SchemaRegistry(JdbcClient jdbc) {
+    /** In place of an annotation, whose proxy would stand before {@link #get}, which every record calls. */
+    private final TransactionTemplate ownTransaction;
+
+    SchemaRegistry(JdbcClient jdbc, PlatformTransactionManager transactions) {
         this.jdbc = jdbc;
+        ownTransaction = new TransactionTemplate(transactions);
+        ownTransaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
     }
 
     /** Commits by itself, because an event that names the shape may be published before the caller commits. */
-    @Transactional(propagation = org.springframework.transaction.annotation.Propagation.REQUIRES_NEW)
     public TableSchema register(String source, TableName table, List<Column> columns, List<String> key) {
+        return ownTransaction.execute(transaction -> findOrAdd(source, table, columns, key));
+    }
+
+    private TableSchema findOrAdd(String source, TableName table, List<Column> columns, List<String> key) {
         jdbc.sql("select pg_advisory_xact_lock(hashtextextended(?, 0))")
                 .param("schema " + source + " " + table.id())
                 .query()
