@@ -1,6 +1,6 @@
 server.port: <port>
 spring:
-  kafka.bootstrap-servers: <kafka>
+  kafka: {bootstrap-servers: "<kafka>", properties: <kafka-login>}
   datasource: {url: "<postgresql>store", username: lazaret, password: "<postgresql-password>"}
 lazaret:
   users:

@@ -4,6 +4,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.standalone.cli.AlertCommand;
 import io.lazaret.standalone.cli.ArchiveCommand;
+import io.lazaret.standalone.cli.BackupCommand;
 import io.lazaret.standalone.cli.CheckCommand;
 import io.lazaret.standalone.cli.DemoCommand;
 import io.lazaret.standalone.cli.GateCommand;
@@ -13,6 +14,7 @@ import io.lazaret.standalone.cli.LedgerCommand;
 import io.lazaret.standalone.cli.QualityCommand;
 import io.lazaret.standalone.cli.ReconcileCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
+import io.lazaret.standalone.cli.RestoreCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import io.lazaret.standalone.cli.SourceCommand;
 import io.lazaret.standalone.cli.StatusCommand;
@@ -50,6 +52,8 @@ import picocli.CommandLine.ScopeType;
             ContractCommand.class,
             GateCommand.class,
             IngestCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
         })
 public final class Lazaret {
     private static final int FAILED = 1;

@@ -16,10 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Takes out of a target what the store must learn. Rolling back puts it in again. */
 final class Outbox {
     private static final int RECEIPTS_AT_ONCE = 10_000;
+    private static final int DAYS_TOLD_AGAIN = 8;
 
     private final Session session;
     private final String source;
     private final String target;
+    private boolean hasReported;
 
     Outbox(Session session, String source, String target) {
         this.session = session;
@@ -56,6 +58,13 @@ final class Outbox {
     }
 
     private Map<TargetCounts.Scope, Tally> totals() {
+        if (!hasReported) {
+            // A store that was restored lacks some of what it was told.
+            session.sql("""
+                    update lazaret.counts set reported = false
+                    where ctid = any (array(select ctid from lazaret.counts where source = ? and day >= current_date - ? for update skip locked))""", source, DAYS_TOLD_AGAIN).update();
+            hasReported = true;
+        }
         var totals = new HashMap<TargetCounts.Scope, Tally>();
         session.sql("""
                 update lazaret.counts set reported = true

@@ -1,9 +1,11 @@
 package io.lazaret.standalone.demo;
 
+import io.lazaret.standalone.embedded.EmbeddedKafka;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -21,8 +23,9 @@ final class Checkouts implements AutoCloseable {
     private final KafkaProducer<String, String> producer;
     private int sent;
 
-    Checkouts(String kafka) {
-        Map<String, Object> settings = Map.of("bootstrap.servers", kafka, "enable.metrics.push", false);
+    Checkouts(EmbeddedKafka kafka) {
+        var settings = new HashMap<String, Object>(kafka.login());
+        settings.putAll(Map.of("bootstrap.servers", kafka.address(), "enable.metrics.push", false));
         try (Admin admin = Admin.create(settings)) {
             admin.createTopics(List.of(new NewTopic(TOPIC, 1, (short) 1)))
                     .all()

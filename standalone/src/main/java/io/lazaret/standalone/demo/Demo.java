@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A generated shop, its warehouse and a Lazaret between them, in a temporary folder that goes when the demo ends. */
 public final class Demo {
@@ -53,8 +54,8 @@ public final class Demo {
             execute("postgres", "create database " + database);
         }
         execute("shop", "reset search_path; " + resource("shop.sql"));
-        var checkouts = running.add(new Checkouts(kafka.await().address()));
-        ConfigFile config = ConfigFile.load(writeConfiguration(port, broker.address()));
+        var checkouts = running.add(new Checkouts(kafka.await()));
+        ConfigFile config = ConfigFile.load(writeConfiguration(port, broker));
         url = running.add(LazaretServer.start(config, Service.all())).url();
         running.add(Worker.start("The demo's traffic", new Traffic(postgres.database("shop"), checkouts)));
     }
@@ -73,18 +74,25 @@ public final class Demo {
         }
     }
 
-    private Path writeConfiguration(int port, String kafka) throws IOException {
+    private Path writeConfiguration(int port, EmbeddedKafka kafka) throws IOException {
         Path contracts = Files.createDirectory(folder.resolve("contracts"));
         for (String contract : CONTRACTS) {
             Files.writeString(contracts.resolve(contract + ".yaml"), resource(contract + ".yaml"));
         }
         var values = new HashMap<>(passwords);
         values.putAll(Map.of(
-                "port", Integer.toString(port),
-                "kafka", kafka,
-                "token", token,
-                "postgresql", postgres.database("").url(),
-                "postgresql-password", databasePassword()));
+                "port",
+                Integer.toString(port),
+                "kafka",
+                kafka.address(),
+                "kafka-login",
+                JsonMapper.shared().writeValueAsString(kafka.login()),
+                "token",
+                token,
+                "postgresql",
+                postgres.database("").url(),
+                "postgresql-password",
+                databasePassword()));
         Path file = Files.createFile(
                 folder.resolve("lazaret.yaml"),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));

@@ -10,11 +10,13 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +24,16 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.FileSystemUtils;
 
-/** One KRaft broker and its controller in this process. It acknowledges a record only once that is on disk. */
+/**
+ * One KRaft broker and its controller in this process, on loopback and behind a password made for them. It acknowledges a
+ * record only once that is on disk. SASL/PLAIN checks a connection once and adds nothing to the records that follow.
+ */
 public final class EmbeddedKafka implements AutoCloseable {
     private static final int NODE = 1;
 
     private final Path logs;
     private final int port;
+    private final String password;
     private final Map<String, String> overrides;
     private @Nullable KafkaRaftServer server;
 
@@ -43,6 +49,7 @@ public final class EmbeddedKafka implements AutoCloseable {
             Files.createDirectories(folder);
             Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
             this.port = Loopback.rememberedPort(folder.resolve("port"));
+            this.password = Secrets.keptIn(folder.resolve("password"));
         } catch (IOException e) {
             throw failure(e);
         }
@@ -51,6 +58,16 @@ public final class EmbeddedKafka implements AutoCloseable {
     /** Known before the start, so that clients can be set up meanwhile. */
     public String address() {
         return Loopback.HOST + ":" + port;
+    }
+
+    /** What a Kafka client needs besides the address. */
+    public Map<String, String> login() {
+        return Map.of("security.protocol", "SASL_PLAINTEXT", "sasl.mechanism", "PLAIN", "sasl.jaas.config", jaas(""));
+    }
+
+    private String jaas(String more) {
+        return "%s required username=\"lazaret\" password=\"%s\"%s;"
+                .formatted(PlainLoginModule.class.getName(), password, more);
     }
 
     public EmbeddedKafka start() {
@@ -88,7 +105,12 @@ public final class EmbeddedKafka implements AutoCloseable {
         settings.load(new StringReader(new ClassPathResource("embedded-kafka.properties").getContentAsString(UTF_8)));
         settings.setProperty("node.id", Integer.toString(NODE));
         settings.setProperty("log.dirs", logs.toString());
-        settings.setProperty("listeners", "PLAINTEXT://%s,CONTROLLER://%s".formatted(address(), controller));
+        settings.setProperty("listeners", "CLIENT://%s,CONTROLLER://%s".formatted(address(), controller));
+        for (String listener : List.of("client", "controller")) {
+            settings.setProperty(
+                    "listener.name.%s.plain.sasl.jaas.config".formatted(listener),
+                    jaas(" user_lazaret=\"%s\"".formatted(password)));
+        }
         settings.setProperty("controller.quorum.voters", NODE + "@" + controller);
         settings.putAll(overrides);
         return settings;

@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -59,13 +57,22 @@ public final class EmbeddedPostgres implements AutoCloseable {
             if (!Files.exists(data)) {
                 create();
             }
-            password = Files.readString(folder.resolve("password")).strip();
-            if (!adoptRunningServer()) {
+            if (!findRunning()) {
                 launch();
             }
             return this;
         } catch (IOException e) {
             throw failure("did not start", e);
+        }
+    }
+
+    /** Says whether the cluster's server runs already. If so, {@link #database} leads to it. */
+    boolean findRunning() {
+        try {
+            password = Files.readString(folder.resolve("password")).strip();
+            return adoptRunningServer();
+        } catch (IOException e) {
+            throw failure("cannot be reached", e);
         }
     }
 
@@ -76,9 +83,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
         FileSystemUtils.deleteRecursively(draft);
         programs.handOver(Files.createDirectory(draft));
         Path secret = folder.resolve("password");
-        Files.deleteIfExists(secret);
-        Files.createFile(secret, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        programs.handOver(Files.writeString(secret, Secrets.random(16), StandardOpenOption.SYNC));
+        password = Secrets.keptIn(secret);
+        programs.handOver(secret);
         List<String> arguments = new ArrayList<>(List.of(
                 "--pgdata=" + draft,
                 "--username=" + USER,

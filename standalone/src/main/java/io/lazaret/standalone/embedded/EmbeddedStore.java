@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,6 +15,7 @@ import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 /** The control database, for a configuration that names none. If its server dies, it is started again. */
 public final class EmbeddedStore implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(EmbeddedStore.class);
+    private static final String DATABASE = "postgres";
     private static final Map<String, String> SETTINGS = Map.of("max_wal_size", "2GB", "jit", "off");
 
     private final EmbeddedPostgres server;
@@ -31,7 +33,21 @@ public final class EmbeddedStore implements AutoCloseable {
     }
 
     public static EmbeddedStore start(Path folder) {
-        return new EmbeddedStore(new EmbeddedPostgres(PostgresPrograms.unpackInto(folder), folder, SETTINGS).start());
+        return new EmbeddedStore(serverIn(folder).start());
+    }
+
+    /** The address of a store that another process keeps running. */
+    public static Optional<Database> runningIn(Path folder) {
+        EmbeddedPostgres server = serverIn(folder);
+        return server.findRunning() ? Optional.of(server.database(DATABASE)) : Optional.empty();
+    }
+
+    private static EmbeddedPostgres serverIn(Path folder) {
+        return new EmbeddedPostgres(PostgresPrograms.unpackInto(folder), folder, SETTINGS);
+    }
+
+    public Database database() {
+        return server.database(DATABASE);
     }
 
     public static boolean existsIn(Path folder) {
@@ -39,7 +55,7 @@ public final class EmbeddedStore implements AutoCloseable {
     }
 
     public JdbcConnectionDetails connectionDetails() {
-        Database database = server.database("postgres");
+        Database database = database();
         return new JdbcConnectionDetails() {
             @Override
             public String getJdbcUrl() {

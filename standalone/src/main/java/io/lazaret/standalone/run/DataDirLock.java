@@ -9,14 +9,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /** Keeps a second process out of a data folder. The system releases the lock however this process ends. */
-final class DataDirLock implements AutoCloseable {
+public final class DataDirLock implements AutoCloseable {
     private final FileChannel channel;
 
     private DataDirLock(FileChannel channel) {
         this.channel = channel;
     }
 
-    static DataDirLock take(Path dataDir) {
+    public static DataDirLock take(Path dataDir) {
         try {
             Files.createDirectories(dataDir);
             var channel =

@@ -7,6 +7,7 @@ import io.lazaret.standalone.embedded.EmbeddedKafka;
 import io.lazaret.standalone.embedded.EmbeddedStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,9 +70,9 @@ public final class LazaretServer implements AutoCloseable {
             // Not sooner: Spring has only then finished setting up the log that the broker writes to.
             application.addInitializers(
                     context -> servers.add(resources.add(Starting.inBackground("kafka", kafka::start))));
-            environment
-                    .getPropertySources()
-                    .addFirst(new MapPropertySource("embedded", Map.of(ConfigFile.KAFKA, kafka.address())));
+            var client = new HashMap<String, Object>(Map.of(ConfigFile.KAFKA, kafka.address()));
+            kafka.login().forEach((key, value) -> client.put("spring.kafka.properties[" + key + "]", value));
+            environment.getPropertySources().addFirst(new MapPropertySource("embedded", client));
             log.info("The embedded Kafka listens on {}", kafka.address());
         }
         application.addInitializers((GenericApplicationContext context) -> context.registerBean(

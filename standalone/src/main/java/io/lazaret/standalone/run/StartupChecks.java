@@ -8,6 +8,7 @@ import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.platform.pg.Database;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.standalone.config.ConfigFile;
+import io.lazaret.standalone.config.NamedStore;
 import io.lazaret.standalone.embedded.EmbeddedStore;
 import io.lazaret.standalone.embedded.PostgresPrograms;
 import io.lazaret.store.contract.ContractFolder;
@@ -51,7 +52,7 @@ final class StartupChecks {
         }
         config.find(ConfigFile.KAFKA, String[].class).ifPresent(StartupChecks::requireKafka);
         boolean hasStore = config.namesStore()
-                ? holdsTables(storeOf(config))
+                ? holdsTables(NamedStore.of(config))
                 : EmbeddedStore.existsIn(properties.dataDir().resolve("store"));
         if (hasStore) {
             requireKeys(properties.dataDir().resolve("keys"));
@@ -104,19 +105,6 @@ final class StartupChecks {
         } catch (IOException e) {
             return false;
         }
-    }
-
-    private static Database storeOf(ConfigFile config) {
-        String url = config.require(ConfigFile.STORE, String.class);
-        try {
-            Database.requireUrl("store", url);
-        } catch (IllegalArgumentException e) {
-            throw LazaretException.invalid("INVALID_CONFIGURATION", ConfigFile.STORE + ": " + e.getMessage());
-        }
-        return new Database(
-                url,
-                config.find("spring.datasource.username", String.class).orElse(null),
-                config.find("spring.datasource.password", String.class).orElse(null));
     }
 
     private static boolean holdsTables(Database store) {

@@ -3,7 +3,9 @@ package io.lazaret.system.bench;
 import io.lazaret.standalone.embedded.EmbeddedKafka;
 import io.lazaret.system.kit.Child;
 import io.lazaret.system.kit.Scratch;
+import io.lazaret.system.kit.TestKafka;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A Kafka broker as a process of its own. */
@@ -24,10 +26,11 @@ public final class Broker {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        var settings = Map.of(
+        var settings = new HashMap<>(TestKafka.OPEN);
+        settings.putAll(Map.of(
                 "log.flush.interval.messages", arguments[1],
                 "auto.create.topics.enable", "true",
-                "message.max.bytes", "8388608");
+                "message.max.bytes", "8388608"));
         System.out.println(READY
                 + new EmbeddedKafka(Path.of(arguments[0]), settings).start().address());
         Thread.currentThread().join();

@@ -72,6 +72,12 @@ public final class TestPostgres implements AutoCloseable {
         return programs;
     }
 
+    /** Gives a file to the account that servers run as. */
+    public static Path handOver(Path file) throws IOException {
+        programs().handOver(file);
+        return file;
+    }
+
     /** A new, empty database whose name begins with the word. */
     public TestDatabase database(String word) {
         String name = Scratch.unique(word);

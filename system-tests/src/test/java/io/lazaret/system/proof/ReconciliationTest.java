@@ -69,7 +69,9 @@ class ReconciliationTest {
                                 fields: {id: {mask: none}, currency: {format: currency, mask: none}}
                                 owner: billing
                                 rules: [{code: TEST_INVOICE, must: total != 0, action: drop, accepted_by: billing}]""")
-                        .settings("lazaret: {gates: {defaults: false}}"));
+                        .settings("lazaret: {gates: {defaults: false}}")
+                        .settings(
+                                "lazaret.sources.shop.options: [{table: public.orders, deletes: history}, {table: public.accounts, deletes: soft}]"));
     }
 
     @Test

@@ -16,17 +16,22 @@ import io.lazaret.system.kit.TestPostgres;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.junit.jupiter.api.Test;
 
 /** A Lazaret that brings its own Kafka and store keeps both through a kill, and leaves neither running after a stop. */
 class EmbeddedServersTest {
     @Test
-    void nothingIsLostToAKill() {
+    void nothingIsLostToAKill() throws Exception {
         TestDatabase shop = TestPostgres.shared().database("shop");
         TestDatabase warehouse = TestPostgres.shared().database("warehouse");
         shop.sql(
@@ -39,6 +44,8 @@ class EmbeddedServersTest {
             Path store = lazaret.dataDir().resolve("store");
             Child first = lazaret.startProcess();
             lazaret.awaitLive("shop");
+
+            requireLogin(lazaret.dataDir().resolve("kafka"));
 
             CliResult second = CliResult.of("run", onAnotherPort(lazaret).toString());
             assertThat(second.err()).contains("Another Lazaret is running on " + lazaret.dataDir());
@@ -96,6 +103,33 @@ class EmbeddedServersTest {
             assertThatThrownBy(() ->
                             new Database(server.existing("postgres").url(), EmbeddedPostgres.USER, "wrong").connect())
                     .hasMessageContaining("password authentication failed");
+        }
+    }
+
+    private static void requireLogin(Path kafka) throws Exception {
+        Path password = kafka.resolve("password");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(password)))
+                .isEqualTo("rw-------");
+        String address =
+                Loopback.HOST + ":" + Files.readString(kafka.resolve("port")).strip();
+        assertThat(topicsAt(address, Files.readString(password))).anyMatch(topic -> topic.endsWith(".raw.shop"));
+        assertThatThrownBy(() -> topicsAt(address, "wrong")).hasCauseInstanceOf(SaslAuthenticationException.class);
+    }
+
+    private static Set<String> topicsAt(String address, String password) throws Exception {
+        String login =
+                "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"lazaret\" password=\"%s\";"
+                        .formatted(password);
+        try (Admin admin = Admin.create(Map.of(
+                "bootstrap.servers",
+                address,
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                login))) {
+            return admin.listTopics().names().get();
         }
     }
 

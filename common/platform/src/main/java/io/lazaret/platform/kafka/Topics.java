@@ -18,6 +18,8 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -63,6 +65,10 @@ public final class Topics implements AutoCloseable {
     /** Creates the topic if it is not there. */
     public Topic valid(String source) {
         return ensure(properties.name() + ".valid." + source);
+    }
+
+    Topic witness() {
+        return ensure(properties.name() + ".witness", 1, Map.of("cleanup.policy", "compact"));
     }
 
     /** A topic that a sender keeps, which Lazaret only reads. */
@@ -154,13 +160,29 @@ public final class Topics implements AutoCloseable {
     }
 
     private Topic ensure(String name) {
-        return find(name, this::describeOrCreate);
+        TopicProperties layout = properties.topics();
+        return ensure(
+                name,
+                layout.partitions(),
+                Map.of("retention.ms", Long.toString(layout.retention().toMillis())));
+    }
+
+    private Topic ensure(String name, int partitions, Map<String, String> upkeep) {
+        return find(name, unused -> describeOrCreate(name, partitions, upkeep));
     }
 
     private static Topic find(String name, Finder finder) {
         try {
             return finder.find(name);
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof AuthenticationException || e.getCause() instanceof AuthorizationException) {
+                throw new LazaretException(
+                        LazaretException.Kind.INVALID,
+                        "KAFKA_REFUSED",
+                        "Kafka refuses Lazaret the topic %s (%s). Check the login and certificates under spring.kafka, and the user's ACLs."
+                                .formatted(name, e.getCause().getMessage()),
+                        e);
+            }
             throw new LazaretException(
                     LazaretException.Kind.UNAVAILABLE,
                     "KAFKA_UNAVAILABLE",
@@ -173,7 +195,8 @@ public final class Topics implements AutoCloseable {
         }
     }
 
-    private synchronized Topic describeOrCreate(String name) throws ExecutionException, InterruptedException {
+    private synchronized Topic describeOrCreate(String name, int partitions, Map<String, String> upkeep)
+            throws ExecutionException, InterruptedException {
         try {
             return describe(name);
         } catch (ExecutionException e) {
@@ -185,13 +208,12 @@ public final class Topics implements AutoCloseable {
         int replicas = layout.replicas() != null
                 ? layout.replicas()
                 : Math.min(3, admin.describeCluster().nodes().get().size());
-        var topic = new NewTopic(name, layout.partitions(), (short) replicas)
-                .configs(Map.of(
-                        "retention.ms", Long.toString(layout.retention().toMillis()),
-                        "min.insync.replicas", Integer.toString(replicas / 2 + 1)));
+        var configs = new HashMap<>(upkeep);
+        configs.put("min.insync.replicas", Integer.toString(replicas / 2 + 1));
+        var topic = new NewTopic(name, partitions, (short) replicas).configs(configs);
         try {
             return new Topic(
-                    name, admin.createTopics(List.of(topic)).topicId(name).get().toString(), layout.partitions());
+                    name, admin.createTopics(List.of(topic)).topicId(name).get().toString(), partitions);
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof TopicExistsException)) {
                 throw e;

@@ -7,6 +7,9 @@ import org.springframework.stereotype.Repository;
 /** The obstacles of every source and stream. A component has at most one for each. */
 @Repository
 public class Obstacles {
+    /** The component that halts a source or stream when the store is behind its topics. */
+    public static final String STORE = "store";
+
     private final JdbcClient jdbc;
 
     Obstacles(JdbcClient jdbc) {
@@ -36,6 +39,14 @@ public class Obstacles {
                 .update();
     }
 
+    /** Gives the sources that had one. */
+    public List<String> removeBridged(String component) {
+        return jdbc.sql("delete from obstacle where component = ? and kind = 'BRIDGED' returning source")
+                .param(component)
+                .query((row, number) -> row.getString(1))
+                .list();
+    }
+
     public List<Obstacle> of(String source) {
         return jdbc.sql("select * from obstacle where source = ? order by since")
                 .param(source)
@@ -54,7 +65,11 @@ public class Obstacles {
                 .anyMatch(obstacle -> obstacle.component().equals(component) && obstacle.kind() == kind);
     }
 
+    /** Whether its records must wait in the raw topic. */
     public boolean isPaused(String source) {
-        return of(source).stream().anyMatch(obstacle -> obstacle.kind() == Obstacle.Kind.PAUSE);
+        return of(source).stream()
+                .anyMatch(obstacle -> obstacle.kind() == Obstacle.Kind.PAUSE
+                        || (obstacle.kind() == Obstacle.Kind.HALT
+                                && obstacle.component().equals(STORE)));
     }
 }
