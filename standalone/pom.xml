@@ -84,7 +84,7 @@
   <build>
     <finalName>lazaret</finalName>
     <plugins>
-      <!-- The jar names its libraries, so that "java -jar" runs it and class data sharing can archive it. -->
+      <!-- The jar names its libraries, so that "java -jar" runs it. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
