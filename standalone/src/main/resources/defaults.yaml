@@ -42,6 +42,8 @@ management:
     probes.enabled: true
     show-components: always
     show-details: when-authorized
+    # The details name every source, and a role that is limited to some is none of these.
+    roles: SUPPORT, APPROVER, OPERATOR, ADMIN
     # A blocked pipeline answers with 200, since this process is sound.
     status.order: down, out-of-service, degraded, up, unknown
 

@@ -2,11 +2,13 @@
 <configuration>
   <conversionRule conversionWord="failure" class="io.lazaret.standalone.run.LoggedFailure"/>
 
+  <conversionRule conversionWord="safe" class="io.lazaret.standalone.run.LoggedText"/>
+
   <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
     <encoder>
       <charset>UTF-8</charset>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %msg%failure%n</pattern>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %safe(%msg%failure){}%nopex%n</pattern>
     </encoder>
   </appender>
 

@@ -1,6 +1,7 @@
 package io.lazaret.standalone;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Terminal;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.standalone.cli.AlertCommand;
 import io.lazaret.standalone.cli.ArchiveCommand;
@@ -15,10 +16,15 @@ import io.lazaret.standalone.cli.QualityCommand;
 import io.lazaret.standalone.cli.ReconcileCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RestoreCommand;
+import io.lazaret.standalone.cli.RevealCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import io.lazaret.standalone.cli.SourceCommand;
 import io.lazaret.standalone.cli.StatusCommand;
 import io.lazaret.standalone.cli.SyncCommand;
+import io.lazaret.standalone.cli.admin.AuditCommand;
+import io.lazaret.standalone.cli.admin.HashPasswordCommand;
+import io.lazaret.standalone.cli.admin.KeysCommand;
+import io.lazaret.standalone.cli.admin.TokenCommand;
 import io.lazaret.standalone.cli.contract.ContractCommand;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -54,6 +60,11 @@ import picocli.CommandLine.ScopeType;
             IngestCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            RevealCommand.class,
+            AuditCommand.class,
+            TokenCommand.class,
+            KeysCommand.class,
+            HashPasswordCommand.class,
         })
 public final class Lazaret {
     private static final int FAILED = 1;
@@ -88,7 +99,7 @@ public final class Lazaret {
             err.println("Run the command again with --stack-trace to see more.");
             return FAILED;
         }
-        err.println(known.getMessage());
+        err.println(Terminal.safe(known.getMessage()));
         return switch (known.kind()) {
             case INVALID -> INVALID;
             case UNAVAILABLE -> UNAVAILABLE;

@@ -22,7 +22,7 @@ public class PlatformConfiguration {
 
     @Bean
     Keyring keyring(LazaretProperties properties) {
-        return new Keyring(properties.dataDir().resolve("keys"));
+        return Keyring.of(properties);
     }
 
     @Bean

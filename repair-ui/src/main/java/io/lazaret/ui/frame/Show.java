@@ -55,8 +55,7 @@ public final class Show {
 
     /** Turns {@code PENDING_APPROVAL} into {@code Pending approval}. */
     public static String word(Object constant) {
-        return sentence(
-                constant.toString().toLowerCase(Locale.ROOT).replace('_', ' ').replace('.', ' '));
+        return sentence(constant.toString().toLowerCase(Locale.ROOT).replace('_', ' '));
     }
 
     public static String sentence(String text) {
@@ -71,8 +70,16 @@ public final class Show {
     /** The stylesheet's colour for a state. The word is always shown with it. */
     public static String tone(Object state) {
         return switch (state.toString()) {
-            case "EQUAL", "EXPLAINED", "REPAIRED", "LIVE", "REPLAYED", "DONE", "PASSES", "PRESENT", "PUBLISHED" ->
-                "good";
+            case "EQUAL",
+                    "EXPLAINED",
+                    "REPAIRED",
+                    "LIVE",
+                    "REPLAYED",
+                    "DONE",
+                    "PASSES",
+                    "PRESENT",
+                    "GRANTED",
+                    "PUBLISHED" -> "good";
             case "IN_FLIGHT",
                     "SYNCING",
                     "RUNNING",

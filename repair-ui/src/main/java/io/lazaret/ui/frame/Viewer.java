@@ -1,6 +1,7 @@
 package io.lazaret.ui.frame;
 
 import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.Right;
 import io.lazaret.control.security.Role;
 
 /** Who is looking, so that a page offers only what their role allows. Templates call it as {@code #me}. */
@@ -20,11 +21,19 @@ public final class Viewer {
     }
 
     public boolean mayRepair() {
-        return actor().has(Role.APPROVER);
+        return actor().maySomewhere(Right.REPAIR);
+    }
+
+    public boolean mayRepair(String source) {
+        return actor().may(Right.REPAIR, source);
     }
 
     public boolean mayOperate() {
-        return actor().has(Role.OPERATOR);
+        return actor().maySomewhere(Right.OPERATE);
+    }
+
+    public boolean mayOperate(String source) {
+        return actor().may(Right.OPERATE, source);
     }
 
     public boolean mayReplay() {

@@ -4,6 +4,7 @@ import io.lazaret.control.browse.Browse;
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.browse.RecordDetail;
 import io.lazaret.control.browse.RecordPage;
+import io.lazaret.control.browse.Reveals;
 import io.lazaret.core.rules.Stage;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
@@ -21,8 +22,10 @@ import org.springframework.web.servlet.ModelAndView;
 @Controller
 class RecordPages {
     private final Browse browse;
+    private final Reveals reveals;
 
-    RecordPages(Browse browse) {
+    RecordPages(Browse browse, Reveals reveals) {
+        this.reveals = reveals;
         this.browse = browse;
     }
 
@@ -49,7 +52,9 @@ class RecordPages {
     @GetMapping("/records/{id}")
     String record(@PathVariable long id, Model model) {
         RecordDetail detail = browse.record(id);
-        model.addAttribute("detail", detail).addAttribute("record", detail.record());
+        model.addAttribute("detail", detail)
+                .addAttribute("record", detail.record())
+                .addAttribute("reveals", reveals.ownOf(id));
         return "held/record";
     }
 

@@ -10,6 +10,8 @@ import io.lazaret.control.repair.RepairView;
 import io.lazaret.control.repair.Repairs;
 import io.lazaret.control.repair.Selection;
 import io.lazaret.control.security.MayRepair;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.ui.frame.Outcome;
@@ -44,6 +46,7 @@ class ProposalPage {
         this.clock = clock;
     }
 
+    @Narrowed(Right.REPAIR)
     @GetMapping("/repairs/new")
     public String form(
             @RequestParam("record") @Nullable List<Long> ids,
@@ -86,6 +89,7 @@ class ProposalPage {
         return "repair/new";
     }
 
+    @Narrowed(Right.REPAIR)
     @PostMapping("/repairs/preview")
     public ModelAndView preview(
             @RequestParam("record") @Nullable List<Long> ids,
@@ -96,6 +100,7 @@ class ProposalPage {
                 "preview", repairs.preview(new RepairForm(by, inputs).toProposal(new Scope(ids, filter), null)));
     }
 
+    @Narrowed(Right.REPAIR)
     @PostMapping("/repairs")
     public ModelAndView propose(
             @RequestParam("record") @Nullable List<Long> ids,

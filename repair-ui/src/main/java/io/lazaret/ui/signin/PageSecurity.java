@@ -1,8 +1,10 @@
 package io.lazaret.ui.signin;
 
+import io.lazaret.control.security.FirstAdmin;
 import io.lazaret.control.security.PasswordSignIn;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.SessionTrackingMode;
+import java.time.Clock;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +18,9 @@ import org.springframework.security.authentication.LockedException;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.ExceptionMappingAuthenticationFailureHandler;
+import org.springframework.security.web.authentication.SavedRequestAwareAuthenticationSuccessHandler;
+import org.springframework.security.web.authentication.SimpleUrlAuthenticationSuccessHandler;
+import org.springframework.security.web.context.SecurityContextHolderFilter;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
 import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
@@ -31,7 +36,7 @@ class PageSecurity {
 
     @Bean
     @Order(1)
-    SecurityFilterChain pageChain(HttpSecurity http, PasswordSignIn signIn) {
+    SecurityFilterChain pageChain(HttpSecurity http, PasswordSignIn signIn, FirstAdmin firstAdmin, Clock clock) {
         return http.securityMatcher(new NegatedRequestMatcher(anyOf("/api/**", "/actuator/**", "/v3/**")))
                 .authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
@@ -40,7 +45,13 @@ class PageSecurity {
                         .anyRequest()
                         .authenticated())
                 .authenticationManager(signIn)
-                .formLogin(form -> form.loginPage("/login").failureHandler(failureHandler()))
+                .formLogin(form -> form.loginPage("/login")
+                        .failureHandler(failureHandler())
+                        .successHandler((request, response, user) -> (firstAdmin.mustChoosePassword()
+                                        ? new SimpleUrlAuthenticationSuccessHandler("/account")
+                                        : new SavedRequestAwareAuthenticationSuccessHandler())
+                                .onAuthenticationSuccess(request, response, user)))
+                .addFilterBefore(new SessionLimit(clock), SecurityContextHolderFilter.class)
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                         .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
                 .build();

@@ -3,6 +3,7 @@ package io.lazaret.standalone.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -22,11 +23,20 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.StringNode;
 
 /** The options and calls of a command that talks to a running Lazaret. Paths count from {@code /api/v1}. */
 @Command
 public final class ApiClient {
     private static final JsonMapper JSON = JsonMapper.builder()
+            // Commands print what the server says, and that holds names and reasons that others have typed.
+            .nodeFactory(new JsonNodeFactory() {
+                @Override
+                public StringNode stringNode(String text) {
+                    return StringNode.valueOf(Terminal.safe(text));
+                }
+            })
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();

@@ -1,5 +1,6 @@
 package io.lazaret.standalone.cli;
 
+import io.lazaret.control.security.FirstAdmin;
 import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.standalone.run.Foreground;
 import io.lazaret.standalone.run.LazaretServer;
@@ -33,7 +34,17 @@ public final class RunCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         ConfigFile config = ConfigFile.load(file);
         return Foreground.run(running -> {
-            var server = running.add(LazaretServer.start(config, only.isEmpty() ? Service.all() : only));
+            Set<Service> services = only.isEmpty() ? Service.all() : only;
+            var server = running.add(LazaretServer.start(config, services));
+            if (services.contains(Service.UI)) {
+                server.bean(FirstAdmin.class)
+                        .offer()
+                        .ifPresent(password -> spec.commandLine()
+                                .getOut()
+                                .printf(
+                                        "No users are configured. Sign in as %s with this password, which works once: %s%n",
+                                        FirstAdmin.NAME, password));
+            }
             spec.commandLine().getOut().println("Lazaret is ready at " + server.url());
         });
     }

@@ -79,10 +79,15 @@ public final class ConfigFile {
             environment.getPropertySources().addLast(documents.get(i).asPropertySource("document " + i));
         }
         Map<String, Object> paths = new HashMap<>();
-        for (String key : List.of("lazaret.data-dir", "lazaret.contracts")) {
-            String path = Binder.get(environment).bind(key, String.class).get();
-            paths.put(
-                    key, file.toAbsolutePath().resolveSibling(path).normalize().toString());
+        for (String key : List.of("lazaret.data-dir", "lazaret.contracts", "lazaret.master-key")) {
+            Binder.get(environment)
+                    .bind(key, String.class)
+                    .ifBound(path -> paths.put(
+                            key,
+                            file.toAbsolutePath()
+                                    .resolveSibling(path)
+                                    .normalize()
+                                    .toString()));
         }
         environment.getPropertySources().addFirst(new MapPropertySource("paths", paths));
         return environment;

@@ -54,7 +54,7 @@ public final class LazaretServer implements AutoCloseable {
             resources.add(DataDirLock.take(dataDir));
         }
         // The keys come before the store, so that a store without keys always means that they were lost.
-        var unused = new Keyring(dataDir.resolve("keys"));
+        var unused = Keyring.of(config.properties());
         ConfigurableEnvironment environment = config.environment();
         SpringApplication application = application(services, environment);
         List<Starting<?>> servers = new ArrayList<>();

@@ -18,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -35,7 +36,7 @@ final class StartupChecks {
 
     static void run(ConfigFile config, Set<Service> services) {
         LazaretProperties properties = config.properties();
-        Accounts.requireSound(properties.users());
+        Accounts.requireSound(properties);
         if (services.contains(Service.VALIDATION)) {
             ContractFolder.read(properties.contracts());
         }
@@ -54,7 +55,7 @@ final class StartupChecks {
         boolean hasStore = config.namesStore()
                 ? holdsTables(NamedStore.of(config))
                 : EmbeddedStore.existsIn(properties.dataDir().resolve("store"));
-        if (hasStore) {
+        if (hasStore || holdsSealedFiles(properties.dataDir())) {
             requireKeys(properties.dataDir().resolve("keys"));
         }
     }
@@ -122,10 +123,14 @@ final class StartupChecks {
         }
     }
 
+    private static boolean holdsSealedFiles(Path dataDir) {
+        return Files.exists(dataDir.resolve("blobs")) || Files.exists(dataDir.resolve("archive"));
+    }
+
     private static void requireKeys(Path folder) {
         if (!Keyring.existsIn(folder)) {
             throw LazaretException.invalid("KEYS_MISSING", """
-                    The store already exists, but its keys are not in %s. Nothing was started, and no new key was made.
+                    Encrypted data already exists, but its keys are not in %s. Nothing was started, and no new key was made.
                     Restore that folder, or point lazaret.data-dir at the folder that has it.""".formatted(folder));
         }
     }

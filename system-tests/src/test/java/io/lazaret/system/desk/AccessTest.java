@@ -6,14 +6,13 @@ import static org.awaitility.Awaitility.await;
 import io.lazaret.standalone.run.Service;
 import io.lazaret.system.kit.PageClient;
 import io.lazaret.system.kit.RestClient;
+import io.lazaret.system.kit.Routes;
+import io.lazaret.system.kit.Routes.Route;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
 import java.net.http.HttpResponse;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,8 +20,6 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
-import org.springframework.web.servlet.DispatcherServlet;
-import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** Who may do what, on a Lazaret that has nothing configured but its users. The API and the pages each run alone. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -33,6 +30,9 @@ class AccessTest {
     private static final List<Grant> GRANTS = List.of(
             new Grant("GET /repairs/new", Set.of("approver")),
             new Grant("GET /contracts/dry-run", Set.of("admin")),
+            new Grant("GET /(audit.*|access|keys)|POST /(audit|keys|account)/.*", Set.of("admin")),
+            new Grant("POST /reveals/.*/(grant|refusal)", Set.of("approver", "admin")),
+            new Grant("(POST|DELETE) /(reveals|tokens).*", EVERYONE),
             new Grant("GET .*", EVERYONE),
             new Grant("POST /lookups?|(POST|PUT) /groups/\\{id}/note", EVERYONE),
             new Grant("POST /repairs.*", Set.of("approver")),
@@ -46,25 +46,21 @@ class AccessTest {
 
     /** Enough for every form to be read and to reach its use case. */
     private static final String FORM =
-            "name=none&stream=none&version=1&reason=r&note=n&digest=d&by=RETRY&text=t&table=a.b&from=&to=&way=w&file=f.csv";
+            "name=none&records=999999&password=p&stream=none&version=1&reason=r&note=n&digest=d&by=RETRY&text=t&table=a.b&from=&to=&way=w&file=f.csv";
+
+    /** It names nothing that exists, so no call changes anything. */
+    private static final String NOTHING = "999999";
 
     private record Grant(String routes, Set<String> users) {}
 
-    private record Route(String method, String pattern, Optional<String> consumes) {
-        /** It names nothing that exists, so no call changes anything. */
-        String path() {
-            return pattern.replace("/api/v1", "").replaceAll("\\{[^}]+}", "999999");
-        }
-
-        boolean allows(String user) {
-            String route = method + " " + pattern.replace("/api/v1", "");
-            return GRANTS.stream()
-                    .filter(grant -> route.matches(grant.routes()))
-                    .findFirst()
-                    .orElseThrow(() -> new AssertionError("Say in GRANTS who may " + route))
-                    .users()
-                    .contains(user);
-        }
+    private static boolean allows(Route route, String user) {
+        String call = route.method() + " " + route.pattern().replace("/api/v1", "");
+        return GRANTS.stream()
+                .filter(grant -> call.matches(grant.routes()))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("Say in GRANTS who may " + call))
+                .users()
+                .contains(user);
     }
 
     @AutoClose
@@ -84,9 +80,7 @@ class AccessTest {
 
     @Test
     void everyApiCallAnswersTheRolesThatMayMakeIt() {
-        List<Route> routes = routesOf(api)
-                .filter(route -> route.pattern().startsWith("/api/"))
-                .toList();
+        List<Route> routes = Routes.of(api).stream().filter(Route::isApi).toList();
         assertThat(routes).hasSizeGreaterThan(40);
 
         SoftAssertions.assertSoftly(softly -> routes.forEach(route -> {
@@ -97,7 +91,7 @@ class AccessTest {
                 int status = call(api.as(user), route).status();
                 softly.assertThat(status == 403)
                         .as("%s refuses %s (%d)", route, user, status)
-                        .isEqualTo(!route.allows(user));
+                        .isEqualTo(!allows(route, user));
                 softly.assertThat(status).as("%s as %s", route, user).isLessThan(500);
             }
         }));
@@ -105,7 +99,7 @@ class AccessTest {
 
     @Test
     void everyPageAnswersTheRolesThatMayOpenIt() {
-        List<Route> routes = routesOf(pages)
+        List<Route> routes = Routes.of(pages).stream()
                 .filter(route -> !route.pattern().equals("/login"))
                 .toList();
         assertThat(routes).hasSizeGreaterThan(40);
@@ -125,7 +119,7 @@ class AccessTest {
                     int status = open(client, route).statusCode();
                     softly.assertThat(status == 403)
                             .as("%s refuses %s (%d)", route, user, status)
-                            .isEqualTo(!route.allows(user));
+                            .isEqualTo(!allows(route, user));
                     softly.assertThat(status).as("%s as %s", route, user).isLessThan(500);
                 }
             }
@@ -220,34 +214,14 @@ class AccessTest {
         return client;
     }
 
-    private static Stream<Route> routesOf(TestLazaret process) {
-        // The servlet learns its routes at the first request.
-        process.anonymous().getRoot("/actuator/health/liveness");
-        return process.bean(DispatcherServlet.class).getHandlerMappings().stream()
-                .filter(RequestMappingHandlerMapping.class::isInstance)
-                .flatMap(mapping -> ((RequestMappingHandlerMapping) mapping).getHandlerMethods().entrySet().stream())
-                .filter(handler -> handler.getValue().getBeanType().getName().startsWith("io.lazaret."))
-                .map(Map.Entry::getKey)
-                .flatMap(mapping -> mapping.getPatternValues().stream()
-                        .map(pattern -> new Route(
-                                mapping.getMethodsCondition()
-                                        .getMethods()
-                                        .iterator()
-                                        .next()
-                                        .name(),
-                                pattern,
-                                mapping.getConsumesCondition().getConsumableMediaTypes().stream()
-                                        .findFirst()
-                                        .map(Object::toString))));
-    }
-
     private static RestClient.Reply call(RestClient client, Route route) {
         return route.consumes().isPresent()
-                ? client.upload(route.path(), route.consumes().get(), new byte[0])
-                : client.send(route.method(), route.path(), route.method().equals("GET") ? null : "{}");
+                ? client.upload(route.path(NOTHING), route.consumes().get(), new byte[0])
+                : client.send(
+                        route.method(), route.path(NOTHING), route.method().equals("GET") ? null : "{}");
     }
 
     private static HttpResponse<String> open(PageClient client, Route route) {
-        return route.method().equals("GET") ? client.get(route.path()) : client.post(route.path(), FORM);
+        return route.method().equals("GET") ? client.get(route.path(NOTHING)) : client.post(route.path(NOTHING), FORM);
     }
 }

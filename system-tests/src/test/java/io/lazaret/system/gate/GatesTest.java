@@ -104,7 +104,7 @@ class GatesTest {
         assertThat(
                         lazaret.store()
                                 .value(
-                                        "select actor || detail from audit_entry where action = 'gate.release' and subject = 'source:supplier_a'"))
+                                        "select actor || detail from audit_entry where action = 'GATE_RELEASED' and subject = 'source:supplier_a'"))
                 .startsWith("ops")
                 .endsWith("the supplier has a fix");
     }

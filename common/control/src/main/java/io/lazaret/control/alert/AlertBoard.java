@@ -3,6 +3,8 @@ package io.lazaret.control.alert;
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
 import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.alert.Alert;
@@ -39,38 +41,42 @@ public class AlertBoard {
     }
 
     /** Newest first. */
+    @Narrowed(Right.BROWSE)
     public List<Alert> open() {
-        return alerts.open();
+        return visible(alerts.open());
     }
 
     /** The last hundred to end. */
+    @Narrowed(Right.BROWSE)
     public List<Alert> cleared() {
-        return alerts.cleared();
+        return visible(alerts.cleared());
     }
 
+    @Narrowed(Right.BROWSE)
     public Delivery delivery() {
         Notices.Backlog backlog = notices.backlog();
         return new Delivery(hasWebhook, backlog.waiting(), backlog.failure());
     }
 
     /** The alert of a gate ends with its release, and in no other way. */
+    @Narrowed(Right.BROWSE)
     public boolean canBeCleared(Alert alert) {
         return !Trips.ownsAlert(alert.code());
     }
 
     /** Says that the caller is dealing with it. It stays open. The first to say so stands. */
-    @MayOperate
+    @Narrowed(Right.OPERATE)
     @Transactional
     public Alert acknowledge(long id) {
         Alert alert = requireOpen(id);
         if (alerts.acknowledge(id, Actor.current().name())) {
-            audit.record(Actor.current().name(), "alert.acknowledge", "source:" + alert.source(), alert.code());
+            audit.record(Actor.current().name(), "ALERT_ACKNOWLEDGED", "source:" + alert.source(), alert.code());
         }
         return requireOpen(id);
     }
 
     /** It is raised again if its cause comes again. */
-    @MayOperate
+    @Narrowed(Right.OPERATE)
     @Transactional
     public void clear(long id) {
         Alert alert = requireOpen(id);
@@ -80,7 +86,7 @@ public class AlertBoard {
                     "This alert belongs to a gate that has tripped. Nothing was changed. Release the gate, with a reason.");
         }
         alerts.clear(alert.source(), alert.code());
-        audit.record(Actor.current().name(), "alert.clear", "source:" + alert.source(), alert.code());
+        audit.record(Actor.current().name(), "ALERT_CLEARED", "source:" + alert.source(), alert.code());
     }
 
     /** Raises an alert and clears it at once, so that the webhook hears of both. */
@@ -96,9 +102,17 @@ public class AlertBoard {
         return delivery();
     }
 
+    private static List<Alert> visible(List<Alert> all) {
+        return all.stream()
+                .filter(alert -> Actor.current().may(Right.BROWSE, alert.source()))
+                .toList();
+    }
+
     private Alert requireOpen(long id) {
-        return alerts.find(id)
+        Alert open = alerts.find(id)
                 .filter(alert -> alert.clearedAt() == null)
                 .orElseThrow(() -> LazaretException.notFound("UNKNOWN_ALERT", "There is no open alert " + id + "."));
+        Actor.current().require(Right.OPERATE, open.source());
+        return open;
     }
 }

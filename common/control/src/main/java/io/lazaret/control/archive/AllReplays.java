@@ -2,8 +2,10 @@ package io.lazaret.control.archive;
 
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.repair.Replays;
+import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayReplay;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.store.archive.ArchiveReplay;
 import io.lazaret.store.archive.ArchiveReplayJobs;
 import io.lazaret.store.job.Replay;
@@ -51,7 +53,7 @@ public class AllReplays {
     }
 
     /** A field of the other kind is refused, because passing over it would widen the replay. */
-    @MayReplay
+    @Narrowed(Right.REPLAY)
     public Replay start(Request request) {
         var scope = new ScopeRequest(
                 request.source(),
@@ -75,24 +77,29 @@ public class AllReplays {
                 request.kind(), request.repairId(), request.recordIds(), request.filter(), request.rate()));
     }
 
-    @MayReplay
+    @Narrowed(Right.REPLAY)
     public Replay cancel(long id) {
         return archiveJobs.find(id).isPresent() ? fromArchive.cancel(id) : fromQuarantine.cancel(id);
     }
 
+    @Narrowed(Right.BROWSE)
     public Replay get(long id) {
-        return archiveJobs.find(id).map(Replay.class::cast).orElseGet(() -> fromQuarantine.get(id));
+        Replay replay = archiveJobs.find(id).map(Replay.class::cast).orElseGet(() -> fromQuarantine.get(id));
+        Actor.current().requireForAll(Right.BROWSE, replay.sources());
+        return replay;
     }
 
     /** Newest first. */
+    @Narrowed(Right.BROWSE)
     public Page<Replay> list(Page.Request request) {
-        return request.fetch(
-                limit -> Stream.<Replay>concat(
-                                quarantineJobs.newest(request.before(), limit).stream(),
-                                archiveJobs.newest(request.before(), limit).stream())
+        return request.fetchNewest(
+                (before, limit) -> Stream.<Replay>concat(
+                                quarantineJobs.newest(before, limit).stream(),
+                                archiveJobs.newest(before, limit).stream())
                         .sorted(Comparator.comparingLong(Replay::id).reversed())
                         .limit(limit)
                         .toList(),
+                replay -> Actor.current().mayForAll(Right.BROWSE, replay.sources()),
                 Replay::id);
     }
 }

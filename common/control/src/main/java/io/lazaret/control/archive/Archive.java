@@ -1,8 +1,11 @@
 package io.lazaret.control.archive;
 
 import io.lazaret.control.browse.Page;
+import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.archive.SegmentReader;
 import io.lazaret.platform.archive.UnreadableSegment;
@@ -58,10 +61,12 @@ public class Archive {
         this.files = files;
     }
 
+    @Narrowed(Right.BROWSE)
     public Overview overview() {
         var summaries = new TreeMap<String, Manifest.Summary>();
         scopes.running().forEach(source -> summaries.put(source, new Manifest.Summary(source, 0, 0, 0, 0, null, null)));
         manifest.summaries().forEach(summary -> summaries.put(summary.source(), summary));
+        summaries.keySet().removeIf(source -> !Actor.current().may(Right.BROWSE, source));
         ArchiveProperties settings = properties.archive();
         return new Overview(
                 settings.enabled(),
@@ -71,7 +76,7 @@ public class Archive {
     }
 
     /** Reads the next of a source's segments to their ends, as a replay would. */
-    @MayOperate
+    @ForSource(Right.OPERATE)
     public Verification verify(@Nullable String source, @Nullable String cursor) {
         var faults = new ArrayList<Fault>();
         int segments = 0;

@@ -1,7 +1,10 @@
 package io.lazaret.control.archive;
 
 import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayReplay;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.config.LazaretProperties;
@@ -58,6 +61,7 @@ public class ArchiveReplays {
      * @param closeGap replay what the source's halted readers lack, and then let them go on
      * @param rate records a second, at most; without it there is no limit
      */
+    @ForSource(value = Right.REPLAY, named = "#request.source")
     public ArchiveReplay start(ScopeRequest request, boolean closeGap, @Nullable Integer rate) {
         if (!properties.archive().enabled()) {
             throw LazaretException.conflict(
@@ -116,7 +120,9 @@ public class ArchiveReplays {
     }
 
     /** What is in the valid topic still arrives. */
+    @Narrowed(Right.REPLAY)
     public ArchiveReplay cancel(long id) {
+        Actor.current().require(Right.REPLAY, get(id).source());
         String actor = Actor.current().name();
         if (!jobs.end(id, ReplayJob.State.CANCELLED, "Cancelled by %s.".formatted(actor), actor)) {
             throw LazaretException.conflict(
@@ -127,7 +133,9 @@ public class ArchiveReplays {
     }
 
     /** Goes on where the replay was stopped or cancelled. */
+    @Narrowed(Right.REPLAY)
     public ArchiveReplay resume(long id) {
+        Actor.current().require(Right.REPLAY, get(id).source());
         if (!jobs.resume(id, Actor.current().name())) {
             throw LazaretException.conflict(
                     "REPLAY_NOT_STOPPED",

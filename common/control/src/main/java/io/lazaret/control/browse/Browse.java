@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.quarantine.Cause;
 import io.lazaret.store.quarantine.Census;
 import io.lazaret.store.quarantine.Group;
 import io.lazaret.store.quarantine.Groups;
+import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
@@ -49,14 +52,16 @@ public class Browse {
     }
 
     /** The groups with open records, or with records of the filter's status; the one with most open records first. */
+    @Narrowed(Right.BROWSE)
     public List<GroupView> groups(RecordFilter filter) {
         Status wanted = filter.status();
         return describe(
-                census.tallies(filter.withStatus(null)),
-                tally -> wanted == null ? tally.status().isOpen() : tally.status() == wanted);
+                visibleTallies(filter), tally -> wanted == null ? tally.status().isOpen() : tally.status() == wanted);
     }
 
+    @Narrowed(Right.BROWSE)
     public GroupView group(int id) {
+        Actor.current().require(Right.BROWSE, groups.get(id).cause().source());
         return describe(census.tallies(RecordFilter.ofGroup(groups.get(id).id())), tally -> true)
                 .get(0);
     }
@@ -104,8 +109,10 @@ public class Browse {
     }
 
     /** Everyone who may browse shares the note. Blank text removes it. */
+    @Narrowed(Right.BROWSE)
     @Transactional
     public void setNote(int groupId, String text) {
+        Actor.current().require(Right.BROWSE, groups.get(groupId).cause().source());
         if (text.length() > LONGEST_NOTE) {
             throw LazaretException.invalid(
                     "NOTE_TOO_LONG", "A note has at most %d characters. Nothing was saved.".formatted(LONGEST_NOTE));
@@ -115,8 +122,9 @@ public class Browse {
         audit.record(actor, text.isBlank() ? "NOTE_REMOVED" : "NOTE_WRITTEN", "group:" + groupId, "");
     }
 
+    @Narrowed(Right.BROWSE)
     public RecordPage list(RecordFilter filter, Page.Request request) {
-        List<Tally> all = census.tallies(filter.withStatus(null));
+        List<Tally> all = visibleTallies(filter);
         List<Tally> matching =
                 all.stream().filter(tally -> filter.matches(tally.status())).toList();
         Page<RecordView> page = request.fetch(
@@ -128,7 +136,27 @@ public class Browse {
                 matching.stream().mapToLong(Tally::records).sum(), Tally.byStatus(all), page.items(), page.next());
     }
 
+    @Narrowed(Right.BROWSE)
     public RecordDetail record(long id) {
-        return details.of(records.get(id));
+        HeldRecord record = records.get(id);
+        Actor.current().require(Right.BROWSE, record.cause().source());
+        return details.of(record);
+    }
+
+    /** Those of these records that are still kept. */
+    @Narrowed(Right.BROWSE)
+    public List<RecordView> named(List<Long> ids) {
+        List<HeldRecord> found =
+                records.find(ids.stream().mapToLong(Long::longValue).toArray());
+        found.forEach(
+                record -> Actor.current().require(Right.BROWSE, record.cause().source()));
+        return views.of(found);
+    }
+
+    private List<Tally> visibleTallies(RecordFilter filter) {
+        return census.tallies(filter.withStatus(null)).stream()
+                .filter(tally ->
+                        Actor.current().may(Right.BROWSE, tally.group().cause().source()))
+                .toList();
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Row;
@@ -110,6 +112,7 @@ public class Lookup {
         this.audit = audit;
     }
 
+    @Narrowed(Right.BROWSE)
     public List<Dataset> datasets() {
         Rulebook rules = contracts.current();
         var datasets = new ArrayList<Dataset>();
@@ -131,9 +134,11 @@ public class Lookup {
                     List.of(Objects.requireNonNullElse(contract.idField(), "event_id")),
                     contract.lookupFields()));
         }
+        datasets.removeIf(dataset -> !Actor.current().may(Right.BROWSE, dataset.source()));
         return datasets;
     }
 
+    @Narrowed(Right.BROWSE)
     public Answer find(Question question) {
         if (Stream.of(question.key(), question.eventId(), question.field())
                         .filter(Objects::nonNull)
@@ -173,7 +178,10 @@ public class Lookup {
                 "lookup",
                 "by %s; keyed hash %s".formatted(subject, hashes.get(0)));
 
-        List<HeldRecord> held = records.lookUp(hashes);
+        List<HeldRecord> held = records.lookUp(hashes).stream()
+                .filter(record ->
+                        Actor.current().may(Right.BROWSE, record.cause().source()))
+                .toList();
         if (question.key() == null) {
             wanted.addAll(keysOf(held));
         }

@@ -1,7 +1,9 @@
 package io.lazaret.control.browse;
 
 import io.lazaret.core.error.LazaretException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 public record Page<T>(List<T> items, @Nullable String next) {
     public static final int DEFAULT_SIZE = 50;
     public static final int LARGEST_SIZE = 1_000;
+
+    public <R> Page<R> map(java.util.function.Function<T, R> view) {
+        return new Page<>(items.stream().map(view).toList(), next);
+    }
 
     /** Which page is wanted. Cursors are ids, so a page stays as it is while records come and go around it. */
     public record Request(@Nullable String cursor, @Nullable Integer limit) {
@@ -44,6 +50,26 @@ public record Page<T>(List<T> items, @Nullable String next) {
                         "The cursor is not one that a page gave as 'next'. Start from the first page.");
             }
             return Long.parseLong(cursor);
+        }
+
+        /** For a list, newest first, of which the caller may see only some. The query takes a bound and a limit. */
+        public <T> Page<T> fetchNewest(
+                java.util.function.BiFunction<Long, Integer, List<T>> query,
+                Predicate<T> visible,
+                java.util.function.ToLongFunction<T> id) {
+            return fetch(
+                    limit -> {
+                        var found = new ArrayList<T>();
+                        long bound = before();
+                        List<T> some;
+                        do {
+                            some = query.apply(bound, limit);
+                            some.stream().filter(visible).forEach(found::add);
+                            bound = some.stream().mapToLong(id).min().orElse(0);
+                        } while (some.size() == limit && found.size() < limit);
+                        return found;
+                    },
+                    id);
         }
 
         /** Fetches one item more than the page holds, which tells whether another page follows. */

@@ -7,9 +7,12 @@ import io.lazaret.control.gate.StatedReason;
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayAdminister;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.rules.RuleChain;
+import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.contract.ContractHistory;
 import io.lazaret.store.contract.ContractVersion;
@@ -18,7 +21,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.access.AccessDeniedException;
 import org.springframework.stereotype.Service;
 
 /** The contracts in force, their history, and the way back to an earlier version. */
@@ -68,18 +73,28 @@ public class ContractCatalog {
     private final Contracts contracts;
     private final ContractHistory history;
     private final Audit audit;
+    private final Set<String> sources;
 
-    ContractCatalog(Contracts contracts, ContractHistory history, Audit audit) {
+    ContractCatalog(Contracts contracts, ContractHistory history, Audit audit, LazaretProperties properties) {
+        this.sources = properties.sources().keySet();
         this.contracts = contracts;
         this.history = history;
         this.audit = audit;
     }
 
+    @Narrowed(Right.BROWSE)
     public List<ContractSummary> list() {
-        return contracts.latest().chains().stream().map(this::summary).toList();
+        return contracts.latest().chains().stream()
+                .filter(chain -> isVisible(chain.contract().name()))
+                .map(this::summary)
+                .toList();
     }
 
+    @Narrowed(Right.BROWSE)
     public ContractDetail get(String name) {
+        if (!isVisible(name)) {
+            throw new AccessDeniedException("The contract is for other sources.");
+        }
         List<ContractVersion> versions = history.versions(name);
         if (versions.isEmpty()) {
             throw LazaretException.notFound(
@@ -93,6 +108,7 @@ public class ContractCatalog {
                 audit.about(ContractHistory.subject(name)));
     }
 
+    @Narrowed(Right.BROWSE)
     public ContractVersion version(String name, int version) {
         return get(name).versions().stream()
                 .filter(known -> known.version() == version)
@@ -102,6 +118,7 @@ public class ContractCatalog {
     }
 
     /** By default, what the newest version changed in the one before it. */
+    @Narrowed(Right.BROWSE)
     public ContractDiff diff(String name, @Nullable Integer from, @Nullable Integer to) {
         List<ContractVersion> versions = get(name).versions();
         ContractVersion after = to == null ? versions.get(0) : version(name, to);
@@ -147,6 +164,17 @@ public class ContractCatalog {
                         "No version of %s was in force before %d. Nothing was changed.".formatted(name, inForce)));
         history.rollBack(name, inForce, target, Actor.current().name(), why);
         return get(name);
+    }
+
+    /** A contract for several sources is shown to whoever has one of them. */
+    private boolean isVisible(String name) {
+        Actor actor = Actor.current();
+        return actor.may(Right.BROWSE, null)
+                || (name.contains(".")
+                        ? sources.stream()
+                                .anyMatch(source ->
+                                        Contract.sourcesOf(name).matches(source) && actor.may(Right.BROWSE, source))
+                        : actor.may(Right.BROWSE, name));
     }
 
     private ContractSummary summary(RuleChain chain) {

@@ -1,6 +1,9 @@
 package io.lazaret.control.contract;
 
+import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.contract.ContractVersion;
@@ -39,6 +42,7 @@ public class ContractFindings {
     }
 
     /** Under any of its versions, the commonest first. */
+    @Narrowed(Right.BROWSE)
     public List<Finding> ofLast(String name, int hours) {
         if (hours < 1 || hours > LONGEST_HOURS) {
             throw LazaretException.invalid("BAD_PERIOD", "hours is from 1 to " + LONGEST_HOURS + ".");
@@ -49,6 +53,7 @@ public class ContractFindings {
         Instant now = Instant.now();
         return Stream.concat(Stream.of(name), properties.sources().keySet().stream())
                 .distinct()
+                .filter(source -> Actor.current().may(Right.BROWSE, source))
                 .flatMap(source -> counts.between(source, now.minus(Duration.ofHours(hours)), now).stream()
                         .filter(count -> versions.contains(count.ruleVersion())
                                 && !count.reason().isEmpty())

@@ -97,7 +97,7 @@ public class DryRuns {
                                 && tried.forTable(source, table).version() == UNSAVED;
         audit.record(
                 Actor.current().name(),
-                "contract.dry_run",
+                "CONTRACT_TRIED",
                 ContractHistory.subject(name),
                 version == null ? "A draft" : "Version " + version);
 

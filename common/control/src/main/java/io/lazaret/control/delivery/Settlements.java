@@ -1,8 +1,9 @@
 package io.lazaret.control.delivery;
 
 import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.audit.Audit;
@@ -60,6 +61,7 @@ public class Settlements {
     }
 
     /** Newest first. They outlast their stream's contract. */
+    @ForSource(value = Right.BROWSE, named = "#stream")
     public List<Settlement> list(String stream) {
         List<Settlement> settlements = book.of(stream);
         if (settlements.isEmpty()) {
@@ -68,6 +70,7 @@ public class Settlements {
         return settlements;
     }
 
+    @ForSource(value = Right.BROWSE, named = "#stream")
     public Settlement get(String stream, String name) {
         return book.find(stream, name)
                 .orElseThrow(() -> LazaretException.notFound(
@@ -75,6 +78,7 @@ public class Settlements {
     }
 
     /** Asks the settlement's target. */
+    @ForSource(value = Right.BROWSE, named = "#stream")
     public Adjustments adjustments(String stream, String name) {
         return pins.adjustments(get(stream, name));
     }
@@ -84,7 +88,7 @@ public class Settlements {
      *
      * @param target may be left out where there is only one
      */
-    @MayOperate
+    @ForSource(value = Right.OPERATE, named = "#stream")
     public Settlement settle(String stream, @Nullable String name, @Nullable String target) {
         requireStream(stream);
         if (name == null || !NAME.matcher(name).matches()) {
@@ -109,7 +113,7 @@ public class Settlements {
             }
             audit.record(
                     settlement.author(),
-                    "settle",
+                    "SETTLED",
                     "source:" + stream,
                     "%s in %s: %d events, %d still held"
                             .formatted(name, chosen, settlement.eventCount(), settlement.heldCount()));

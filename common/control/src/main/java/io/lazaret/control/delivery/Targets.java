@@ -1,6 +1,9 @@
 package io.lazaret.control.delivery;
 
+import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.delivery.TargetProgress;
@@ -43,9 +46,11 @@ public class Targets {
         this.obstacles = obstacles;
     }
 
+    @Narrowed(Right.BROWSE)
     public List<TargetView> list() {
         var sources = new TreeSet<>(properties.sources().keySet());
         sources.addAll(contracts.current().streams());
+        sources.removeIf(source -> !Actor.current().may(Right.BROWSE, source));
         return new TreeMap<>(properties.targets())
                 .entrySet().stream()
                         .map(target -> new TargetView(

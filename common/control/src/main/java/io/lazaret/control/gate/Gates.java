@@ -2,7 +2,8 @@ package io.lazaret.control.gate;
 
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.text.Sizes;
 import io.lazaret.platform.config.GateAction;
@@ -40,6 +41,7 @@ public class Gates {
         this.trips = trips;
     }
 
+    @Narrowed(Right.BROWSE)
     public List<Gate> list() {
         List<Gate> gates = new ArrayList<>();
         properties
@@ -50,12 +52,16 @@ public class Gates {
         gates.add(new Gate(GateProperties.FLOOD, "*", flood, GateAction.PAUSE));
         gates.add(new Gate(GateProperties.SIGNATURE, "*", "a message has a bad signature", GateAction.PAUSE));
         gates.add(new Gate(GateProperties.FAIL, "*", "a record breaks a rule with the action fail", GateAction.PAUSE));
+        gates.removeIf(gate -> !gate.source().equals("*") && !Actor.current().may(Right.BROWSE, gate.source()));
         return gates;
     }
 
     /** All that are open, then the last hundred released. */
+    @Narrowed(Right.BROWSE)
     public List<Trip> trips() {
-        return trips.recent();
+        return trips.recent().stream()
+                .filter(trip -> Actor.current().may(Right.BROWSE, trip.source()))
+                .toList();
     }
 
     /**
@@ -63,8 +69,9 @@ public class Gates {
      *
      * @param grace how long the gate then looks away from this source; by default as the gate says
      */
-    @MayOperate
+    @Narrowed(Right.OPERATE)
     public Trip release(long tripId, @Nullable String reason, @Nullable Duration grace) {
+        Actor.current().require(Right.OPERATE, trips.get(tripId).source());
         if (grace != null && (grace.isNegative() || grace.compareTo(GateOptions.LONGEST_GRACE) > 0)) {
             throw LazaretException.invalid("BAD_GRACE", "The grace is from 0 minutes to 7 days. Nothing was released.");
         }

@@ -3,7 +3,9 @@ package io.lazaret.control.intake;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.intake.RecordReader;
 import io.lazaret.core.intake.Signing;
@@ -81,6 +83,7 @@ public class Intake {
     }
 
     /** Reads the body as a stream. A file that is refused for what it holds stays as a failed batch, with an alert. */
+    @ForSource(value = Right.OPERATE, named = "#upload.stream")
     public Receipt accept(Upload upload, InputStream body) throws IOException {
         RuleChain chain = Judge.chainOfStream(upload.stream(), contracts.latest());
         if (upload.size() > RecordReader.LARGEST_FILE) {
@@ -111,7 +114,7 @@ public class Intake {
         Batch batch = store(
                 arrival.toBatch(survey, null),
                 survey,
-                () -> note("batch.accept", arrival, survey.records() + " records"));
+                () -> note("BATCH_ACCEPTED", arrival, survey.records() + " records"));
         return new Receipt(batch, !batch.blob().equals(file.blob()));
     }
 
@@ -147,7 +150,7 @@ public class Intake {
                 .formatted(arrival.id(), arrival.upload().shownName(), refusal.getMessage());
         store(arrival.toBatch(Survey.NONE, refusal.getMessage()), Survey.NONE, () -> {
             alerts.raise(arrival.upload().stream(), "BATCH_FAILED:" + refusal.code(), message);
-            note("batch.fail", arrival, refusal.code());
+            note("BATCH_FAILED", arrival, refusal.code());
         });
         return new LazaretException(refusal.kind(), refusal.code(), message);
     }

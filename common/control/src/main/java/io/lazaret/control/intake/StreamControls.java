@@ -2,7 +2,9 @@ package io.lazaret.control.intake;
 
 import io.lazaret.control.gate.StatedReason;
 import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.batch.Batches;
@@ -33,9 +35,10 @@ public class StreamControls {
         this.audit = audit;
     }
 
+    @ForSource(value = Right.OPERATE, named = "#stream")
     @Transactional
     public void pause(String stream, @Nullable String reason) {
-        String stated = note("stream.pause", stream, reason);
+        String stated = note("STREAM_PAUSED", stream, reason);
         obstacles.put(
                 stream,
                 OPERATOR,
@@ -44,9 +47,10 @@ public class StreamControls {
     }
 
     /** Ends an operator's pause. That of a gate ends with the gate's release. */
+    @ForSource(value = Right.OPERATE, named = "#stream")
     @Transactional
     public void resume(String stream, @Nullable String reason) {
-        note("stream.resume", stream, reason);
+        note("STREAM_RESUMED", stream, reason);
         if (!obstacles.remove(stream, OPERATOR, Obstacle.Kind.PAUSE)) {
             throw LazaretException.conflict(
                     "NOT_PAUSED",
@@ -59,9 +63,10 @@ public class StreamControls {
      * Lets a halted stream go on. Files are kept, so what the raw topic has lost of them is published again. Other
      * records that Kafka has lost stay lost, which only a person can choose.
      */
+    @ForSource(value = Right.OPERATE, named = "#stream")
     @Transactional
     public void acceptGap(String stream, @Nullable String reason) {
-        note("stream.accept-gap", stream, reason);
+        note("GAP_ACCEPTED", stream, reason);
         if (obstacles.of(stream).stream().noneMatch(obstacle -> obstacle.kind() == Obstacle.Kind.HALT)) {
             throw LazaretException.conflict(
                     "NOT_HALTED", "The stream %s is not halted, so nothing was changed.".formatted(stream));

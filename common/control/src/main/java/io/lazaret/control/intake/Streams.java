@@ -2,7 +2,11 @@ package io.lazaret.control.intake;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.rules.RuleChain;
 import io.lazaret.platform.config.LazaretProperties;
@@ -86,10 +90,15 @@ public class Streams {
         this.clock = clock;
     }
 
+    @Narrowed(Right.BROWSE)
     public List<StreamReport> list() {
-        return contracts.latest().streams().stream().map(this::get).toList();
+        return contracts.latest().streams().stream()
+                .filter(stream -> Actor.current().may(Right.BROWSE, stream))
+                .map(this::get)
+                .toList();
     }
 
+    @ForSource(value = Right.BROWSE, named = "#stream")
     public StreamReport get(String stream) {
         RuleChain chain = Judge.chainOfStream(stream, contracts.latest());
         StreamProperties settings = properties.streamOf(stream);
@@ -111,6 +120,7 @@ public class Streams {
     }
 
     /** Newest first. */
+    @ForSource(value = Right.BROWSE, named = "#stream")
     public BatchPage batches(String stream, @Nullable String after) {
         long total = batches.count(stream);
         if (total == 0) {
@@ -123,6 +133,7 @@ public class Streams {
                 found.size() > PAGE ? found.get(PAGE - 1).id() : null);
     }
 
+    @ForSource(value = Right.BROWSE, named = "#stream")
     public BatchReport batch(String stream, String id) {
         return report(
                 batches.find(stream, id)
@@ -131,6 +142,7 @@ public class Streams {
     }
 
     /** What a sender is told after {@link Intake#accept}. */
+    @ForSource(value = Right.BROWSE, named = "#receipt.batch.stream")
     public BatchReport report(Intake.Receipt receipt) {
         return report(receipt.batch(), receipt.repeated());
     }

@@ -2,7 +2,9 @@ package io.lazaret.control.operate;
 
 import io.lazaret.control.gate.StatedReason;
 import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.config.LazaretProperties;
@@ -52,6 +54,7 @@ public class SourceOperations {
     }
 
     /** Capture goes on, and the changes wait in the raw topic. */
+    @ForSource(Right.OPERATE)
     @Transactional
     public void pause(String source, @Nullable String reason) {
         String stated = StatedReason.require(reason);
@@ -63,6 +66,7 @@ public class SourceOperations {
                 "Paused by %s: %s".formatted(Actor.current().name(), stated));
     }
 
+    @ForSource(Right.OPERATE)
     @Transactional
     public void resume(String source) {
         record("SOURCE_RESUMED", source, "");
@@ -73,6 +77,7 @@ public class SourceOperations {
     }
 
     /** Frees the source's WAL at once, and halts it until a full sync. */
+    @ForSource(Right.OPERATE)
     public void releaseSlot(String source, @Nullable String reason) {
         String stated = StatedReason.require(reason);
         requireOpened(source);
@@ -89,6 +94,7 @@ public class SourceOperations {
     }
 
     /** Capture drains the source and then drops its slot and publication. A halted one has nothing left to drain. */
+    @ForSource(Right.OPERATE)
     @Transactional
     public void retire(String source) {
         SourceState.Phase phase = requireOpened(source).phase();
@@ -98,6 +104,7 @@ public class SourceOperations {
     }
 
     /** Capture takes the table out of the publication, and what is in the log already still drains. */
+    @ForSource(Right.OPERATE)
     @Transactional
     public void retireTable(String source, String table) {
         record("TABLE_RETIRED", source, table);

@@ -3,7 +3,11 @@ package io.lazaret.control.operate;
 import static java.util.stream.Collectors.joining;
 
 import io.lazaret.control.operate.SourceStatus.Status;
+import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.delivery.TargetProgress;
@@ -63,10 +67,16 @@ public class SourceStatuses {
         this.progress = progress;
     }
 
+    @Narrowed(Right.BROWSE)
     public List<SourceStatus> list() {
-        return properties.sources().keySet().stream().sorted().map(this::get).toList();
+        return properties.sources().keySet().stream()
+                .filter(source -> Actor.current().may(Right.BROWSE, source))
+                .sorted()
+                .map(this::get)
+                .toList();
     }
 
+    @ForSource(Right.BROWSE)
     public SourceStatus get(String source) {
         String slot = properties.slotOf(source);
         Optional<SourceState> state = states.of(source);

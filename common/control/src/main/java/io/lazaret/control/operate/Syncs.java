@@ -1,8 +1,9 @@
 package io.lazaret.control.operate;
 
 import io.lazaret.control.security.Actor;
-import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.KeyRange;
 import io.lazaret.platform.config.LazaretProperties;
@@ -57,6 +58,7 @@ public class Syncs {
     }
 
     /** A sync of all tables also ends a halt, since it closes any gap. */
+    @ForSource(Right.OPERATE)
     public SyncReport start(String source, SyncRequest request) {
         properties.source(source);
         request.requireSound();
@@ -105,12 +107,14 @@ public class Syncs {
         return table;
     }
 
+    @ForSource(Right.OPERATE)
     public SyncReport pause(String source, long id) {
         requireUnfinished(source, id);
         jobs.setPaused(id, true);
         return recorded("SYNC_PAUSED", source, id);
     }
 
+    @ForSource(Right.OPERATE)
     public SyncReport resume(String source, long id) {
         requireUnfinished(source, id);
         jobs.setPaused(id, false);
@@ -118,19 +122,20 @@ public class Syncs {
     }
 
     /** Rows that were read stay in the targets, and nothing is swept. */
+    @ForSource(Right.OPERATE)
     public SyncReport cancel(String source, long id) {
         requireUnfinished(source, id);
         syncs.cancelJob(id);
         return recorded("SYNC_CANCELLED", source, id);
     }
 
-    @MayBrowse
+    @ForSource(Right.BROWSE)
     public List<SyncReport> recent(String source) {
         properties.source(source);
         return jobs.recent(source).stream().map(this::report).toList();
     }
 
-    @MayBrowse
+    @ForSource(Right.BROWSE)
     public SyncReport get(String source, long id) {
         return report(jobs.find(source, id)
                 .orElseThrow(

@@ -1,7 +1,10 @@
 package io.lazaret.control.overview;
 
 import io.lazaret.control.alert.AlertBoard;
+import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.store.monitor.Processes;
 import java.time.Clock;
 import java.time.Instant;
@@ -26,10 +29,15 @@ public class Overviews {
         this.clock = clock;
     }
 
+    @Narrowed(Right.BROWSE)
     public Overview now() {
         Instant now = clock.instant();
-        List<Flow> all = flows.at(now);
-        List<Blocker> blocking = blockers.find();
+        List<Flow> all = flows.at(now).stream()
+                .filter(flow -> Actor.current().may(Right.BROWSE, flow.name()))
+                .toList();
+        List<Blocker> blocking = blockers.find().stream()
+                .filter(blocker -> blocker.source() == null || Actor.current().may(Right.BROWSE, blocker.source()))
+                .toList();
         return new Overview(
                 now,
                 Answer.fresh(all, blocking),

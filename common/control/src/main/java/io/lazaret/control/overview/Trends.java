@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toMap;
 
 import io.lazaret.control.proof.Ledgers;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.store.count.Volume;
 import io.lazaret.store.count.Volumes;
 import io.lazaret.store.count.Volumes.Step;
@@ -40,6 +42,7 @@ public class Trends {
     }
 
     /** Without a source or stream, of all together. */
+    @Narrowed(Right.BROWSE)
     public Trend of(@Nullable String source, Trend.Period period) {
         List<String> names = ledgers.select(source);
         long step = period.step.toSeconds();

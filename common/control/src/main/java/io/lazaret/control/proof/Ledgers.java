@@ -1,6 +1,11 @@
 package io.lazaret.control.proof;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.contract.Contracts;
@@ -39,18 +44,21 @@ public class Ledgers {
     }
 
     /** Sources and streams. */
+    @Narrowed(Right.BROWSE)
     public List<String> names() {
         return Stream.of(
                         properties.sources().keySet(),
                         properties.streams().keySet(),
                         contracts.current().streams())
                 .flatMap(Set::stream)
+                .filter(name -> Actor.current().may(Right.BROWSE, name))
                 .distinct()
                 .sorted()
                 .toList();
     }
 
     /** Without a source, all of them. Without days, the last seven. */
+    @Narrowed(Right.BROWSE)
     public Statement read(@Nullable String source, @Nullable String from, @Nullable String to) {
         LocalDate last = day(to).orElseGet(() -> LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
         LocalDate first = day(from).orElseGet(() -> last.minusDays(USUAL_DAYS - 1));
@@ -66,9 +74,13 @@ public class Ledgers {
     }
 
     /** The one that is named, which must exist, or else all. */
+    @Narrowed(Right.BROWSE)
     public List<String> select(@Nullable String source) {
         List<String> names = names();
         boolean all = source == null || source.isEmpty();
+        if (!all) {
+            Actor.current().require(Right.BROWSE, requireNonNull(source));
+        }
         if (!all && !names.contains(source)) {
             throw LazaretException.notFound(
                     "UNKNOWN_SOURCE",

@@ -2,8 +2,10 @@ package io.lazaret.control.proof;
 
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.security.Actor;
-import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.rules.Rulebook;
 import io.lazaret.platform.config.LazaretProperties;
@@ -67,6 +69,7 @@ public class Reconciliations {
     }
 
     /** A request that equals one which has not started yet is that one. */
+    @ForSource(value = Right.OPERATE, named = "#request.source")
     public ReconciliationReport start(Request request) {
         String source = request.source();
         if (source == null || source.isBlank()) {
@@ -115,7 +118,9 @@ public class Reconciliations {
     }
 
     /** Syncs the unexplained rows, and returns the reconciliation that checks their tables afterwards. Asking twice heals once. */
+    @Narrowed(Right.OPERATE)
     public ReconciliationReport heal(long id) {
+        Actor.current().require(Right.OPERATE, runs.get(id).source());
         Reconciliation run = runs.lock(id);
         if (run.healedBy() != null) {
             return get(run.healedBy());
@@ -131,7 +136,9 @@ public class Reconciliations {
         return recorded("HEALING_STARTED", check);
     }
 
+    @Narrowed(Right.OPERATE)
     public ReconciliationReport cancel(long id) {
+        Actor.current().require(Right.OPERATE, runs.get(id).source());
         if (!runs.fail(
                 runs.get(id).id(),
                 "%s cancelled it. Nothing is proved.".formatted(Actor.current().name()))) {
@@ -141,24 +148,30 @@ public class Reconciliations {
         return recorded("RECONCILIATION_CANCELLED", id);
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
     public ReconciliationReport get(long id) {
+        Actor.current().require(Right.BROWSE, runs.get(id).source());
         return ReconciliationReport.of(
                 runs.get(id), findings.legs(id), canaries.of(id), findings.of(id), contracts.current());
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     public Page<Reconciliation> list(@Nullable String source, Page.Request page) {
         if (source != null) {
+            Actor.current().require(Right.BROWSE, source);
             properties.source(source);
         }
-        return page.fetch(limit -> runs.newest(source, page.before(), limit), Reconciliation::id);
+        return page.fetchNewest(
+                (before, limit) -> runs.newest(source, before, limit),
+                run -> Actor.current().may(Right.BROWSE, run.source()),
+                Reconciliation::id);
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     public Page<DifferenceView> differences(long id, @Nullable Explanation explanation, Page.Request page) {
         String source = runs.get(id).source();
+        Actor.current().require(Right.BROWSE, source);
         Rulebook rules = contracts.current();
         return page.fetch(
                 limit -> findings.differences(id, explanation, page.after(), limit).stream()
@@ -169,14 +182,15 @@ public class Reconciliations {
     }
 
     /** Nothing is fetched but the report until the export is written. */
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     public ReportExport export(long id) {
         return new ReportExport(get(id), cursor -> differences(id, null, new Page.Request(cursor, Page.LARGEST_SIZE)));
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     public List<SourceCanaries> canaries() {
         return properties.sources().keySet().stream()
+                .filter(source -> Actor.current().may(Right.BROWSE, source))
                 .sorted()
                 .map(source -> new SourceCanaries(
                         source,

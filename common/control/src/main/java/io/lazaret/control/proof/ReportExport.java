@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.lazaret.control.browse.Page;
+import io.lazaret.core.text.Spreadsheet;
 import io.lazaret.store.reconcile.Canary;
 import io.lazaret.store.reconcile.Finding;
 import io.lazaret.store.reconcile.Leg;
@@ -12,7 +13,6 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** A report as one CSV file, with every listed difference. Keys and days are masked as on screen. */
 public final class ReportExport {
     public static final String CONTENT_TYPE = "text/csv;charset=UTF-8";
-
-    /** What a spreadsheet would take for a formula, also behind white space. */
-    private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}]*[=+\\-@＝＋－＠]|[\\t\\r\\n]");
 
     private final ReconciliationReport report;
     private final Function<@Nullable String, Page<DifferenceView>> differences;
@@ -115,11 +112,7 @@ public final class ReportExport {
                 : Stream.of(
                         sums.sourceRows(), sums.targetRows(), "x" + sums.sourceChecksum(), "x" + sums.targetChecksum());
         csv.printRecord(Stream.concat(Stream.of(cells), figures)
-                .map(cell -> asText(cell.toString()))
+                .map(cell -> Spreadsheet.text(cell.toString()))
                 .toList());
-    }
-
-    private static String asText(String cell) {
-        return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
     }
 }

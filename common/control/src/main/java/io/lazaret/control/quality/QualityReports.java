@@ -3,7 +3,9 @@ package io.lazaret.control.quality;
 import static java.util.Objects.requireNonNull;
 
 import io.lazaret.control.proof.Ledgers;
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
+import io.lazaret.control.security.Right;
 import io.lazaret.store.count.Volume;
 import io.lazaret.store.count.Volumes;
 import io.lazaret.store.count.Volumes.Slice;
@@ -40,6 +42,7 @@ public class QualityReports {
     }
 
     /** Without days, the last seven. */
+    @ForSource(Right.BROWSE)
     @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
     public QualityReport of(String source, @Nullable String from, @Nullable String to) {
         Ledgers.Statement period = ledgers.read(source, from, to);

@@ -7,7 +7,7 @@ import io.lazaret.control.browse.RecordViews;
 import io.lazaret.control.repair.PreviewView.Sample;
 import io.lazaret.control.repair.RepairView.StepView;
 import io.lazaret.control.security.Actor;
-import io.lazaret.control.security.Role;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.mask.Masks;
 import io.lazaret.core.patch.Documents;
@@ -76,6 +76,13 @@ class RepairViews {
         this.keyring = keyring;
         this.clock = clock;
         this.secondApprover = properties.repairs().secondApprover();
+    }
+
+    List<String> sourcesOf(Repair repair) {
+        return repair.groupIds().stream()
+                .map(id -> groups.get(id).cause().source())
+                .distinct()
+                .toList();
     }
 
     RepairView brief(Repair repair) {
@@ -173,7 +180,7 @@ class RepairViews {
         List<Cause> causes =
                 repair.groupIds().stream().map(id -> groups.get(id).cause()).toList();
         Actor actor = Actor.current();
-        boolean approver = actor.has(Role.APPROVER);
+        boolean approver = actor.mayForAll(Right.REPAIR, sourcesOf(repair));
         return new RepairView(
                 repair.id(),
                 repair.digest(),

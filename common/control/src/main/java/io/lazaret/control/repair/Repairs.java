@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.security.Actor;
-import io.lazaret.control.security.MayBrowse;
 import io.lazaret.control.security.MayRepair;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.patch.Documents;
 import io.lazaret.core.patch.Patch;
@@ -56,6 +57,7 @@ public class Repairs {
     private final HeldRecords records;
     private final Census census;
     private final Mender mender;
+    private final GuessLimit guesses;
     private final ReplayJobs jobs;
     private final RepairViews views;
     private final Audit audit;
@@ -70,6 +72,7 @@ public class Repairs {
             HeldRecords records,
             Census census,
             Mender mender,
+            GuessLimit guesses,
             ReplayJobs jobs,
             RepairViews views,
             Audit audit,
@@ -81,6 +84,7 @@ public class Repairs {
         this.records = records;
         this.census = census;
         this.mender = mender;
+        this.guesses = guesses;
         this.jobs = jobs;
         this.views = views;
         this.audit = audit;
@@ -91,12 +95,12 @@ public class Repairs {
     }
 
     /** Runs the whole chain and saves nothing but an audit entry, since even counts say something about the records. */
+    @Narrowed(Right.REPAIR)
     public PreviewView preview(Proposal proposal) {
         Remedy remedy = proposal.remedy();
         Patch patch = Patch.of(remedy);
-        Selection.Chosen chosen = proposal.selection().resolve(census, Status.QUARANTINED);
-        List<Outcome> outcomes =
-                mender.forecast(remedy, Selection.requireAll(chosen.ids(), records.find(chosen.ids())));
+        Selection.Chosen chosen = proposal.selection().resolve(census, Status.QUARANTINED, Right.REPAIR);
+        List<Outcome> outcomes = forecast(remedy, chosen, records.find(chosen.ids()));
         audit.record(
                 Actor.current().name(),
                 "REPAIR_PREVIEWED",
@@ -106,14 +110,14 @@ public class Repairs {
     }
 
     /** Freezes the records that wait, previews the repair on them, and puts it in the approvers' inbox. */
+    @Narrowed(Right.REPAIR)
     public RepairView propose(Proposal proposal) {
         Instant now = clock.instant();
         var terms =
                 new Repair.Terms(proposal.remedy(), requireText("reason", proposal.reason()), proposal.standingUntil());
         checkStanding(terms, now);
-        Selection.Chosen chosen = proposal.selection().resolve(census, Status.QUARANTINED);
-        List<Outcome> outcomes =
-                mender.forecast(terms.remedy(), Selection.requireAll(chosen.ids(), records.lock(chosen.ids())));
+        Selection.Chosen chosen = proposal.selection().resolve(census, Status.QUARANTINED, Right.REPAIR);
+        List<Outcome> outcomes = forecast(terms.remedy(), chosen, records.lock(chosen.ids()));
         List<HeldRecord> joining = outcomes.stream()
                 .filter(outcome -> outcome.forecast().joins())
                 .map(Outcome::record)
@@ -137,9 +141,10 @@ public class Repairs {
     }
 
     /** Approves exactly what was previewed. Members that were superseded meanwhile stay so, and the replay lists them. */
+    @Narrowed(Right.REPAIR)
     public RepairView approve(long id, String digest, boolean replay) {
         String approver = Actor.current().name();
-        Repair repair = repairs.lock(id);
+        Repair repair = permitted(Right.REPAIR, repairs.lock(id));
         repair.approve(approver, digest, settings.secondApprover(), clock.instant());
         long[] frozen = members.joined(id);
         List<HeldRecord> waiting = waitingFor(repair, frozen, Transition.APPROVE);
@@ -165,61 +170,82 @@ public class Repairs {
         return views.full(repair, 0);
     }
 
+    @Narrowed(Right.REPAIR)
     public RepairView reject(long id, @Nullable String comment) {
         String approver = Actor.current().name();
-        Repair repair = repairs.lock(id);
+        Repair repair = permitted(Right.REPAIR, repairs.lock(id));
         repair.reject(approver, requireText("comment", comment), clock.instant(), keyring);
         return release(repair, approver, "REPAIR_REJECTED", "%s rejected repair %d.");
     }
 
     /** Ends a pending, approved or standing repair. Its records that have not left go back to quarantine. */
+    @Narrowed(Right.REPAIR)
     public RepairView withdraw(long id) {
         String actor = Actor.current().name();
-        Repair repair = repairs.lock(id);
+        Repair repair = permitted(Right.REPAIR, repairs.lock(id));
         repair.withdraw(actor, clock.instant());
         return release(repair, actor, "REPAIR_WITHDRAWN", "%s withdrew repair %d.");
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     @Transactional(readOnly = true)
     public RepairView get(long id) {
-        return views.full(repairs.get(id), 0);
+        return views.full(permitted(Right.BROWSE, repairs.get(id)), 0);
     }
 
     /** Newest first. Those that are {@code PENDING} are the inbox. */
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     @Transactional(readOnly = true)
     public Page<RepairView> list(Repair.@Nullable State status, Page.Request request) {
         Set<Repair.State> statuses = status == null ? EnumSet.allOf(Repair.State.class) : Set.of(status);
-        return request.fetch(
-                limit ->
-                        repairs
-                                .findByStatusInAndIdLessThanOrderByIdDesc(statuses, request.before(), Limit.of(limit))
-                                .stream()
-                                .map(views::brief)
-                                .toList(),
-                RepairView::id);
+        return request.fetchNewest(
+                        (before, limit) ->
+                                repairs.findByStatusInAndIdLessThanOrderByIdDesc(statuses, before, Limit.of(limit)),
+                        this::isVisible,
+                        Repair::id)
+                .map(views::brief);
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     @Transactional(readOnly = true)
     public long pendingCount() {
-        return repairs.countByStatus(Repair.State.PENDING);
+        return Actor.current().may(Right.BROWSE, null)
+                ? repairs.countByStatus(Repair.State.PENDING)
+                : repairs.findByStatus(Repair.State.PENDING).stream()
+                        .filter(this::isVisible)
+                        .count();
     }
 
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     @Transactional(readOnly = true)
     public List<RepairView> standing() {
-        return repairs.standing(clock.instant()).stream().map(views::brief).toList();
+        return repairs.standing(clock.instant()).stream()
+                .filter(this::isVisible)
+                .map(views::brief)
+                .toList();
     }
 
     /** Accounts for every record that the repair was meant for, and for each use of a standing one. */
-    @MayBrowse
+    @Narrowed(Right.BROWSE)
     @Transactional(readOnly = true)
     public Page<Members.Member> records(long id, @Nullable Forecast forecast, Page.Request request) {
-        long known = repairs.get(id).id();
+        long known = permitted(Right.BROWSE, repairs.get(id)).id();
         return request.fetch(
                 limit -> members.ofRepair(known, forecast, request.after(), limit), Members.Member::recordId);
+    }
+
+    private List<Outcome> forecast(Remedy remedy, Selection.Chosen chosen, List<HeldRecord> found) {
+        guesses.count(remedy, Selection.requireAll(chosen.ids(), found, Right.REPAIR));
+        return mender.forecast(remedy, found);
+    }
+
+    private Repair permitted(Right right, Repair repair) {
+        Actor.current().requireForAll(right, views.sourcesOf(repair));
+        return repair;
+    }
+
+    private boolean isVisible(Repair repair) {
+        return Actor.current().mayForAll(Right.BROWSE, views.sourcesOf(repair));
     }
 
     private RepairView release(Repair repair, String actor, String action, String remark) {

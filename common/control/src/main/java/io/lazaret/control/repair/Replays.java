@@ -3,7 +3,8 @@ package io.lazaret.control.repair;
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayReplay;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.job.ReplayJob;
@@ -62,7 +63,7 @@ public class Replays {
         this.highestRate = properties.repairs().replayRate();
     }
 
-    @MayReplay
+    @Narrowed(Right.REPLAY)
     public ReplayJob start(Request request) {
         if (!ReplayJobs.KIND.equals(request.kind())) {
             throw LazaretException.invalid(
@@ -76,7 +77,7 @@ public class Replays {
         }
         long[] ids = scope(request);
         return jobs.get(jobs.start(
-                Selection.requireAll(ids, records.lock(ids)),
+                Selection.requireAll(ids, records.lock(ids), Right.REPLAY),
                 request.repairId(),
                 Actor.current().name(),
                 rate));
@@ -93,7 +94,7 @@ public class Replays {
         Long repairId = request.repairId();
         if (repairId == null) {
             return new Selection(request.recordIds(), request.filter())
-                    .resolve(census, Status.APPROVED)
+                    .resolve(census, Status.APPROVED, Right.REPLAY)
                     .ids();
         }
         Repair repair = repairs.get(repairId);
@@ -106,19 +107,24 @@ public class Replays {
         return members.joined(repairId);
     }
 
-    @MayReplay
+    @Narrowed(Right.REPLAY)
     public ReplayJob cancel(long id) {
+        Actor.current().requireForAll(Right.REPLAY, jobs.get(id).sources());
         jobs.cancel(id, Actor.current().name());
         return jobs.get(id);
     }
 
+    @Narrowed(Right.BROWSE)
     public ReplayJob get(long id) {
-        return jobs.get(id);
+        ReplayJob job = jobs.get(id);
+        Actor.current().requireForAll(Right.BROWSE, job.sources());
+        return job;
     }
 
     /** Accounts for every record of the replay. */
+    @Narrowed(Right.BROWSE)
     public Page<ReplayJobs.Task> records(long id, @Nullable TaskState state, Page.Request request) {
-        long known = jobs.get(id).id();
+        long known = get(id).id();
         return request.fetch(limit -> jobs.tasks(known, state, request.after(), limit), ReplayJobs.Task::recordId);
     }
 }

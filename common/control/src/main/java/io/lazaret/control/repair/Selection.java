@@ -2,6 +2,8 @@ package io.lazaret.control.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.control.security.Actor;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.quarantine.Census;
 import io.lazaret.store.quarantine.HeldRecord;
@@ -31,15 +33,18 @@ public record Selection(
     @SuppressWarnings("ArrayRecordComponent") // It goes straight to the store.
     record Chosen(long[] ids, long leftOver) {}
 
-    /** A filter without a status means the one that the action applies to. */
-    Chosen resolve(Census census, Status usual) {
+    /** A filter without a status means the one that the action applies to. It matches only in the caller's sources. */
+    Chosen resolve(Census census, Status usual, Right right) {
         if ((recordIds == null) == (filter == null)) {
             throw LazaretException.invalid(
                     "BAD_SELECTION", "Name the records either by record_ids or by a filter. Nothing was saved.");
         }
         if (filter != null) {
             RecordFilter exact = filter.status() == null ? filter.withStatus(usual) : filter;
-            List<Tally> tallies = census.tallies(exact);
+            List<Tally> tallies = census.tallies(exact).stream()
+                    .filter(tally ->
+                            Actor.current().may(right, tally.group().cause().source()))
+                    .toList();
             long[] ids = census.oldest(exact, tallies, MOST_RECORDS);
             if (ids.length == 0) {
                 throw LazaretException.conflict(
@@ -62,8 +67,12 @@ public record Selection(
         return new Chosen(given.stream().mapToLong(Long::longValue).distinct().toArray(), 0);
     }
 
-    /** An id that names nothing is a mistake, and is never passed over. */
-    static List<HeldRecord> requireAll(long[] ids, List<HeldRecord> found) {
+    /** An id that names nothing, or a record of someone else's source, is never passed over. */
+    static List<HeldRecord> requireAll(long[] ids, List<HeldRecord> found, Right right) {
+        found.stream()
+                .map(record -> record.cause().source())
+                .distinct()
+                .forEach(source -> Actor.current().require(right, source));
         if (found.size() < ids.length) {
             Set<Long> present = found.stream().map(HeldRecord::id).collect(Collectors.toSet());
             long missing = Arrays.stream(ids)

@@ -11,6 +11,12 @@ import org.springframework.security.config.annotation.method.configuration.Enabl
 class AccessConfiguration {
     @Bean
     Accounts accounts(LazaretProperties properties) {
-        return new Accounts(properties.users());
+        return Accounts.of(properties);
+    }
+
+    /** Lets {@link ForSource} and {@link Narrowed} take parameters. */
+    @Bean
+    static org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults annotationTemplates() {
+        return new org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults();
     }
 }

@@ -24,7 +24,7 @@ final class AccessProblems implements AuthenticationEntryPoint, AccessDeniedHand
                 request,
                 response,
                 HttpStatus.UNAUTHORIZED,
-                "The request has no token, or an unknown one. Nothing was done. Send 'Authorization: Bearer' with a token from lazaret.users.");
+                "The request has no token, or one that is unknown, revoked or expired. Nothing was done. Send 'Authorization: Bearer' with a live token.");
     }
 
     @Override

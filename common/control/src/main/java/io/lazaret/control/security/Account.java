@@ -3,11 +3,8 @@ package io.lazaret.control.security;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.UserProperties;
 import io.lazaret.store.audit.Audit;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code lazaret.users}, found sound. */
@@ -31,22 +28,18 @@ record Account(Actor actor, Password password, List<Secret> tokens) {
         if (settings.password() == null && settings.tokens().isEmpty()) {
             throw refusal(name, "has no way to sign in. Add password: for the pages, or tokens: for the API.");
         }
-        Set<Role> roles =
-                settings.roles().stream().map(word -> role(name, word)).collect(Collectors.toSet());
         return new Account(
-                new Actor(name, roles),
+                actor(name, settings.roles()),
                 password(name, settings.password()),
                 settings.tokens().stream().map(token -> token(name, token)).toList());
     }
 
-    private static Role role(String name, String word) {
-        return Arrays.stream(Role.values())
-                .filter(role -> role.word().equals(word))
-                .findFirst()
-                .orElseThrow(() -> refusal(
-                        name,
-                        "has the unknown role '%s'. The roles are support, approver, operator and admin, and the permission raw_archive."
-                                .formatted(word)));
+    private static Actor actor(String name, List<String> roles) {
+        try {
+            return Actor.of(name, roles);
+        } catch (IllegalArgumentException e) {
+            throw refusal(name, String.valueOf(e.getMessage()));
+        }
     }
 
     private static Password password(String name, @Nullable String text) {

@@ -1,11 +1,15 @@
 package io.lazaret.control.security;
 
+import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.config.UserProperties;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
-/** The configured users. There is no built-in one. */
+/** The configured users. Where nobody is configured, there is the {@link FirstAdmin} alone. */
 public final class Accounts {
     private final Map<String, Account> byName = new TreeMap<>();
 
@@ -24,9 +28,24 @@ public final class Accounts {
         });
     }
 
-    /** Throws what a start would throw about these users. */
-    public static void requireSound(Map<String, UserProperties> users) {
-        var unused = new Accounts(users);
+    static Accounts of(LazaretProperties properties) {
+        var accounts = new Accounts(properties.users());
+        if (FirstAdmin.isNeeded(properties)) {
+            accounts.byName.put(
+                    FirstAdmin.NAME,
+                    new Account(new Actor(FirstAdmin.NAME, Set.of(Role.ADMIN)), new Password.None(), List.of()));
+        }
+        return accounts;
+    }
+
+    /** Throws what a start would throw about the users and the groups. */
+    public static void requireSound(LazaretProperties properties) {
+        var unused = of(properties);
+        SsoSignIn.requireSound(properties.sso());
+    }
+
+    Collection<Account> all() {
+        return byName.values();
     }
 
     Optional<Account> named(String name) {

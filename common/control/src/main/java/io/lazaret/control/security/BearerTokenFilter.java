@@ -17,10 +17,10 @@ final class BearerTokenFilter extends OncePerRequestFilter {
     private static final String SCHEME = "Bearer ";
 
     private final SecurityContextRepository contexts = new RequestAttributeSecurityContextRepository();
-    private final Accounts accounts;
+    private final LiveTokens tokens;
 
-    BearerTokenFilter(Accounts accounts) {
-        this.accounts = accounts;
+    BearerTokenFilter(LiveTokens tokens) {
+        this.tokens = tokens;
     }
 
     @Override
@@ -28,7 +28,7 @@ final class BearerTokenFilter extends OncePerRequestFilter {
             throws ServletException, IOException {
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
         if (header != null && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            accounts.holderOf(new Secret(header.substring(SCHEME.length()).strip()))
+            tokens.holderOf(new Secret(header.substring(SCHEME.length()).strip()))
                     .ifPresent(actor -> {
                         SecurityContext context = SecurityContextHolder.createEmptyContext();
                         context.setAuthentication(actor.authentication());

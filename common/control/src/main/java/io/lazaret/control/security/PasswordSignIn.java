@@ -19,10 +19,12 @@ public class PasswordSignIn implements AuthenticationManager {
 
     private final SignInThrottle throttle = new SignInThrottle();
     private final Accounts accounts;
+    private final FirstAdmin firstAdmin;
     private final Audit audit;
     private final Clock clock;
 
-    PasswordSignIn(Accounts accounts, Audit audit, Clock clock) {
+    PasswordSignIn(Accounts accounts, FirstAdmin firstAdmin, Audit audit, Clock clock) {
+        this.firstAdmin = firstAdmin;
         this.accounts = accounts;
         this.audit = audit;
         this.clock = clock;
@@ -30,33 +32,38 @@ public class PasswordSignIn implements AuthenticationManager {
 
     /** Whether anybody could sign in at all. */
     public boolean isPossible() {
-        return accounts.anyHasPassword();
+        return accounts.anyHasPassword() || firstAdmin.exists();
     }
 
     @Override
     public Authentication authenticate(Authentication attempt) {
-        String name = attempt.getName();
+        try {
+            return check(attempt.getName(), String.valueOf(attempt.getCredentials()))
+                    .authentication();
+        } catch (DataAccessException | org.springframework.transaction.TransactionException e) {
+            throw new AuthenticationServiceException("The sign-in could not be audited.", e);
+        }
+    }
+
+    private Actor check(String name, String offered) {
         Optional<Account> account = accounts.named(name);
         String slot = account.isPresent() ? name : "?" + Math.floorMod(name.hashCode(), SLOTS_FOR_UNKNOWN_NAMES);
         if (!throttle.admit(slot, clock.instant())) {
             throw new LockedException("Too many wrong passwords.");
         }
         Password password = account.map(Account::password).orElseGet(Password.None::new);
-        if (!password.accepts(String.valueOf(attempt.getCredentials()))) {
+        boolean isFirstAdmin = account.isPresent() && firstAdmin.exists();
+        if (!(isFirstAdmin ? firstAdmin.accepts(offered) : password.accepts(offered))) {
             // An unknown name is left out: it is often a password typed into the wrong box.
             record(Audit.SYSTEM, "SIGN_IN_REFUSED", account.isPresent() ? name : "?");
             throw new BadCredentialsException("Wrong name or password.");
         }
         throttle.forget(slot);
         record(name, "SIGNED_IN", name);
-        return account.orElseThrow().actor().authentication();
+        return account.orElseThrow().actor();
     }
 
     private void record(String actor, String action, String user) {
-        try {
-            audit.record(actor, action, "user:" + user, "");
-        } catch (DataAccessException e) {
-            throw new AuthenticationServiceException("The sign-in could not be audited.", e);
-        }
+        audit.record(actor, action, "user:" + user, "");
     }
 }

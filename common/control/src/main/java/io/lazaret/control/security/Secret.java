@@ -2,8 +2,10 @@ package io.lazaret.control.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lazaret.platform.crypto.KeyedHash;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 
 /** A token or plain password. It is kept as a digest, so comparing takes the same time whatever is offered. */
 final class Secret {
@@ -15,6 +17,18 @@ final class Secret {
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256", e);
         }
+    }
+
+    /** So many random bytes, in hexadecimal. */
+    static String random(int bytes) {
+        return HexFormat.of()
+                .formatHex(org.springframework.security.crypto.keygen.KeyGenerators.secureRandom(bytes)
+                        .generateKey());
+    }
+
+    /** What the store may keep of it. */
+    String keyedDigest(KeyedHash hash) {
+        return HexFormat.of().formatHex(hash.of(digest));
     }
 
     boolean matches(Secret other) {

@@ -21,15 +21,21 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
 class TokenSecurity {
     @Bean
     @Order(Ordered.LOWEST_PRECEDENCE)
-    SecurityFilterChain tokenChain(HttpSecurity http, Accounts accounts) {
+    SecurityFilterChain tokenChain(HttpSecurity http, LiveTokens tokens) {
         AccessProblems problems = new AccessProblems();
         return http.authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers("/actuator/health/**")
                         .permitAll()
+                        // Metrics speak of every source.
+                        .requestMatchers("/actuator/**")
+                        .access((caller, request) ->
+                                new org.springframework.security.authorization.AuthorizationDecision(Actor.signedIn()
+                                        .filter(actor -> actor.may(Right.BROWSE, null))
+                                        .isPresent()))
                         .anyRequest()
                         .authenticated())
-                .addFilterBefore(new BearerTokenFilter(accounts), AnonymousAuthenticationFilter.class)
+                .addFilterBefore(new BearerTokenFilter(tokens), AnonymousAuthenticationFilter.class)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)

@@ -41,6 +41,8 @@ class AccountsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ops     | root     | long enough      |                                      | unknown role 'root'
+            ops     | support: | long enough      |                                      | names no source
+            ops     | raw_archive:a | long enough |                                      | cannot be limited
             ops     | operator | tiny             |                                      | under 8 characters
             ops     | operator | ${OPS_PASSWORD}  |                                      | not set
             ops     | operator | {bcrypt}abc      |                                      | not a bcrypt hash
@@ -56,6 +58,18 @@ class AccountsTest {
         assertThatThrownBy(() -> new Accounts(Map.of(name, user)))
                 .hasMessageStartingWith("lazaret.users." + name)
                 .hasMessageContaining(fault);
+    }
+
+    @Test
+    void eachRoleHasItsOwnSourcesAndALimitedOnePassesNoPlainCheck() {
+        Actor actor = Actor.of("a", List.of("approver:shop_*", "operator:bank"));
+
+        assertThat(actor.may(Right.REPAIR, "shop_eu") && actor.may(Right.BROWSE, "bank"))
+                .isTrue();
+        assertThat(actor.may(Right.REPAIR, "bank") || actor.may(Right.BROWSE, "shop") || actor.may(Right.BROWSE, null))
+                .isFalse();
+        assertThat(actor.mayForAll(Right.REPAIR, List.of("shop_eu", "bank"))).isFalse();
+        assertThat(actor.authentication().getAuthorities()).isEmpty();
     }
 
     @Test

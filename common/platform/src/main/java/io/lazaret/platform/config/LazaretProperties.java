@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -16,14 +17,17 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param name the prefix of topics, groups, slots and publications
  * @param dataDir keys and blobs, and the embedded Kafka and store
+ * @param masterKey a mounted file with the key that wraps the data keys; without it, one is made in the data folder
  * @param contracts the folder of contract files
  */
 @ConfigurationProperties(prefix = "lazaret", ignoreUnknownFields = false)
 public record LazaretProperties(
         @DefaultValue("lazaret") String name,
         @DefaultValue("./data") Path dataDir,
+        @Nullable Path masterKey,
         @DefaultValue("./contracts") Path contracts,
         @DefaultValue Map<String, UserProperties> users,
+        @Nullable SsoProperties sso,
         @DefaultValue Map<String, SourceProperties> sources,
         @DefaultValue Map<String, StreamProperties> streams,
         @DefaultValue Map<String, TargetProperties> targets,

@@ -61,6 +61,11 @@ public record ArchiveReplay(
         return status == ReplayJob.State.RUNNING;
     }
 
+    @Override
+    public List<String> sources() {
+        return List.of(source);
+    }
+
     public boolean mayBeResumed() {
         return status == ReplayJob.State.STOPPED || status == ReplayJob.State.CANCELLED;
     }

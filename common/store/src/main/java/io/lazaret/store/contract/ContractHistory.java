@@ -52,7 +52,7 @@ public class ContractHistory {
                 after.put(name, version);
                 audit.record(
                         Audit.SYSTEM,
-                        "contract.change",
+                        "CONTRACT_CHANGED",
                         subject(name),
                         "Version %d, from %s".formatted(version, file.file()));
             }
@@ -61,7 +61,7 @@ public class ContractHistory {
             if (complete
                     && files.stream().noneMatch(file -> file.contract().name().equals(name))) {
                 after.remove(name);
-                audit.record(Audit.SYSTEM, "contract.remove", subject(name), "Its file is gone");
+                audit.record(Audit.SYSTEM, "CONTRACT_REMOVED", subject(name), "Its file is gone");
             }
         }
         if (!after.equals(before)) {
@@ -92,7 +92,7 @@ public class ContractHistory {
         inForce.put(name, to);
         putInForce(inForce);
         audit.record(
-                actor, "contract.rollback", subject(name), "From version %d to %d: %s".formatted(from, to, reason));
+                actor, "CONTRACT_ROLLED_BACK", subject(name), "From version %d to %d: %s".formatted(from, to, reason));
     }
 
     /** Newest first. */

@@ -74,7 +74,7 @@ public class Trips {
         opened.ifPresent(trip -> {
             obstruct(trip);
             alerts.raise(source, ALERT_PREFIX + gate, explanation(trip));
-            audit.record(Audit.SYSTEM, "gate.trip", "source:" + source, explanation(trip));
+            audit.record(Audit.SYSTEM, "GATE_TRIPPED", "source:" + source, explanation(trip));
         });
         return opened.isPresent();
     }
@@ -114,7 +114,7 @@ public class Trips {
         alerts.clear(trip.source(), ALERT_PREFIX + trip.gate());
         audit.record(
                 actor,
-                "gate.release",
+                "GATE_RELEASED",
                 "source:" + trip.source(),
                 "Gate %s, trip %d: %s".formatted(trip.gate(), id, reason));
         return trip;

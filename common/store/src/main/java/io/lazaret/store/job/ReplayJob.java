@@ -1,6 +1,7 @@
 package io.lazaret.store.job;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public record ReplayJob(
         long id,
         String kind,
         @Nullable Long repairId,
+        List<String> sources,
         String requestedBy,
         Instant requestedAt,
         State status,

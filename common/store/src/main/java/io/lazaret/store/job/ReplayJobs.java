@@ -52,9 +52,15 @@ public class ReplayJobs {
     /** Queues those of these locked records that are approved and in no other replay, and lists the rest as skipped. */
     public long start(List<HeldRecord> locked, @Nullable Long repairId, String actor, int rate) {
         long id = jdbc.sql(
-                        "insert into replay_job (repair_id, requested_by, status, rate) values (?::bigint, ?, 'RUNNING', ?) returning id")
+                        "insert into replay_job (repair_id, requested_by, status, rate, sources) values (?::bigint, ?, 'RUNNING', ?, ?) returning id")
                 .param(repairId)
-                .params(actor, rate)
+                .params(
+                        actor,
+                        rate,
+                        locked.stream()
+                                .map(record -> record.cause().source())
+                                .distinct()
+                                .toArray(String[]::new))
                 .query(Long.class)
                 .single();
         Set<Long> busy = active(locked);
@@ -255,6 +261,7 @@ public class ReplayJobs {
                 row.getLong("id"),
                 KIND,
                 row.getObject("repair_id", Long.class),
+                List.of((String[]) row.getArray("sources").getArray()),
                 row.getString("requested_by"),
                 row.getTimestamp("requested_at").toInstant(),
                 ReplayJob.State.valueOf(row.getString("status")),

@@ -4,10 +4,11 @@ import io.lazaret.platform.crypto.Keyring;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Stops a process whose keys are not the store's, before it seals anything that the others could not open. */
 @Component
-class KeyWitness implements InitializingBean {
+public class KeyWitness implements InitializingBean {
     private static final String IDENTITY = "key witness";
 
     private final JdbcClient jdbc;
@@ -25,5 +26,20 @@ class KeyWitness implements InitializingBean {
                 .update();
         keyring.open(
                 jdbc.sql("select sealed from key_witness").query(byte[].class).single(), IDENTITY);
+    }
+
+    /**
+     * Rotates under the witness's lock, since two rotations at once would lose a key. From then on a copy of the keys
+     * from before cannot start a process.
+     */
+    @Transactional
+    public void rotate() {
+        jdbc.sql("select sealed from key_witness for update")
+                .query(byte[].class)
+                .single();
+        keyring.rotate();
+        jdbc.sql("update key_witness set sealed = ?")
+                .param(keyring.seal(new byte[0], IDENTITY))
+                .update();
     }
 }

@@ -24,6 +24,8 @@ public interface RepairRepository extends org.springframework.data.repository.Re
 
     List<Repair> findByStatusAndStandingUntilAfterOrderById(Repair.State status, Instant now);
 
+    List<Repair> findByStatus(Repair.State status);
+
     long countByStatus(Repair.State status);
 
     default Repair get(long id) {
