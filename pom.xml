@@ -44,17 +44,24 @@
     <axe.version>4.10.2</axe.version>
     <cel.version>0.15.0</cel.version>
     <checker-qual.version>3.55.1</checker-qual.version>
+    <commons-collections.version>4.6.0</commons-collections.version>
     <commons-compress.version>1.28.0</commons-compress.version>
     <commons-csv.version>1.14.1</commons-csv.version>
     <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
+    <hadoop.version>3.4.3</hadoop.version>
+    <hadoop-guava.version>1.5.0</hadoop-guava.version>
     <htmx.version>2.0.7</htmx.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <java-diff-utils.version>4.12</java-diff-utils.version>
+    <parquet.version>1.17.1</parquet.version>
     <pico.version>2.1.1</pico.version>
     <picocli.version>4.7.7</picocli.version>
     <playwright.version>1.64.0</playwright.version>
     <re2j.version>1.8</re2j.version>
+    <roaring.version>1.6.23</roaring.version>
     <springdoc.version>3.2.0</springdoc.version>
     <tink.version>1.24.0</tink.version>
+    <woodstox.version>7.3.0</woodstox.version>
     <xz.version>1.12</xz.version>
     <zstd.version>1.5.7-17</zstd.version>
 

@@ -8,6 +8,7 @@ import io.lazaret.sink.apply.Store;
 import io.lazaret.sink.apply.StoreRoute;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.apply.TargetHandler;
+import io.lazaret.sink.iceberg.Lakes;
 import io.lazaret.sink.postgres.PostgresTarget;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.Contracts;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
@@ -34,10 +36,19 @@ final class Sinks implements SmartLifecycle {
     private final Store store;
     private final Alerts alerts;
     private final Clock clock;
+    private final Lakes lakes;
     private final Map<String, List<Worker>> sinks = new ConcurrentHashMap<>();
     private volatile @Nullable Worker keeper;
 
-    Sinks(Contracts contracts, SourceReaders readers, Topics topics, Store store, Alerts alerts, Clock clock) {
+    Sinks(
+            Contracts contracts,
+            SourceReaders readers,
+            Topics topics,
+            Store store,
+            Alerts alerts,
+            Clock clock,
+            Lakes lakes) {
+        this.lakes = lakes;
         this.properties = store.properties();
         this.contracts = contracts;
         this.readers = readers;
@@ -72,11 +83,15 @@ final class Sinks implements SmartLifecycle {
     private Worker startSink(StoreRoute route, TargetProperties settings) {
         return readers.start(
                 route.source(), TargetProgress.componentOf(route.target()), topics::valid, (topic, reader) -> {
-                    Target target = PostgresTarget.open(
-                            settings.database(),
-                            route,
-                            table -> properties.nameInTargets(route.source(), table),
-                            loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss));
+                    Consumer<String> onLoss =
+                            loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss);
+                    Target target = settings.iceberg() != null
+                            ? lakes.open(route, onLoss)
+                            : PostgresTarget.open(
+                                    settings.database(),
+                                    route,
+                                    table -> properties.nameInTargets(route.source(), table),
+                                    onLoss);
                     return new TargetHandler(target, route, topic.partitions(), clock);
                 });
     }

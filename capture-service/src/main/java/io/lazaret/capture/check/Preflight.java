@@ -84,12 +84,14 @@ public final class Preflight {
 
     private List<Finding> targets(Finding.Severity whenDown) {
         return properties.targets().entrySet().stream()
-                .flatMap(target -> inspect(
-                        "target " + target.getKey(),
-                        target.getValue().database(),
-                        whenDown,
-                        connection -> target(target.getKey(), connection))
-                        .stream())
+                .flatMap(target -> properties.isIceberg(target.getKey())
+                        ? LakeCheck.blockers(properties, target.getKey()).stream()
+                        : inspect(
+                                "target " + target.getKey(),
+                                target.getValue().database(),
+                                whenDown,
+                                connection -> target(target.getKey(), connection))
+                                .stream())
                 .toList();
     }
 

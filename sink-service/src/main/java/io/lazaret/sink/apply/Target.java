@@ -3,6 +3,7 @@ package io.lazaret.sink.apply;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.kafka.TopicHandler;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
 
@@ -15,6 +16,16 @@ public interface Target extends AutoCloseable {
 
     /** Starts the transaction that moves the batch's offsets. It fails if another reader has moved them. */
     TargetTransaction begin(TopicBatch batch) throws SQLException;
+
+    /** The least time between two batches that are not full. */
+    default Duration linger() {
+        return TopicHandler.LINGER;
+    }
+
+    /** A target whose commits are dear may leave them to {@link #report}, and says here when one is due. */
+    default boolean wantsToReport() {
+        return false;
+    }
 
     /** Hands over what the store has not been told yet, and forgets it only if {@code store} returns. */
     void report(int partitions, Consumer<Report> store) throws SQLException;

@@ -1,5 +1,6 @@
 package io.lazaret.sink.apply;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.wire.MessageReader;
 import io.lazaret.platform.kafka.TopicBatch;
@@ -74,7 +75,7 @@ public final class TargetHandler implements TopicHandler {
             boolean awaited = applier.apply(batch, messages);
             route.meters().time(batch, messages, began, clock.instant());
             unreported = true;
-            if (awaited || clock.instant().isAfter(nextReport)) {
+            if (awaited || target.wantsToReport() || clock.instant().isAfter(nextReport)) {
                 report();
             }
             return null;
@@ -86,10 +87,15 @@ public final class TargetHandler implements TopicHandler {
     }
 
     @Override
+    public Duration linger() {
+        return target.linger();
+    }
+
+    @Override
     public void idle() throws SQLException {
         if (writing == null || writing.isDone()) {
             awaitWriter();
-            if (unreported) {
+            if (unreported || target.wantsToReport()) {
                 report();
             }
         }
@@ -127,6 +133,11 @@ public final class TargetHandler implements TopicHandler {
     @Override
     public void close() throws SQLException {
         writer.shutdownNow();
-        target.close();
+        try {
+            target.close();
+        } finally {
+            // The next handler takes over what the target keeps in memory.
+            Uninterruptibles.awaitTerminationUninterruptibly(writer);
+        }
     }
 }

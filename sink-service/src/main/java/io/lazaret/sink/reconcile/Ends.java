@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.config.SourceProperties;
+import io.lazaret.sink.iceberg.Lakes;
 import io.lazaret.sink.reconcile.compare.Pulse;
 import io.lazaret.sink.reconcile.compare.TargetEnd;
 import io.lazaret.sink.reconcile.postgres.PostgresEnd;
@@ -18,7 +19,7 @@ final class Ends implements AutoCloseable {
     private final SourceEnd source;
     private final SortedMap<String, TargetEnd> targets = new TreeMap<>();
 
-    Ends(String name, LazaretProperties properties, Pulse pulse) {
+    Ends(String name, LazaretProperties properties, Lakes lakes, Pulse pulse) {
         SourceProperties settings = properties.source(name);
         if (properties.targets().isEmpty()) {
             throw LazaretException.conflict("NO_TARGET", "There is no target to compare %s with.".formatted(name));
@@ -28,8 +29,11 @@ final class Ends implements AutoCloseable {
             long rate = settings.sync().maxRate().toBytes();
             properties
                     .targets()
-                    .forEach((target, options) ->
-                            targets.put(target, new PostgresEnd(target, options.database(), name, rate, pulse)));
+                    .forEach((target, options) -> targets.put(
+                            target,
+                            options.iceberg() != null
+                                    ? lakes.end(target, name, pulse)
+                                    : new PostgresEnd(target, options.database(), name, rate, pulse)));
         } catch (RuntimeException e) {
             close();
             throw e;

@@ -147,7 +147,7 @@ final class Reconciler implements SmartLifecycle {
     /** Opens the source's ends for the work, and gives the cause if it fails. */
     private Optional<String> travel(String source, Tenure tenure, Worker worker, Consumer<Continuity> work) {
         var pulse = new Pulse(() -> tenure.isWanted() && !worker.isStopping(), settings.patience());
-        try (var ends = new Ends(source, stores.properties(), pulse)) {
+        try (var ends = new Ends(source, stores.properties(), stores.lakes(), pulse)) {
             work.accept(new Continuity(source, ends, stores, pulse));
             return Optional.empty();
         } catch (RuntimeException e) {

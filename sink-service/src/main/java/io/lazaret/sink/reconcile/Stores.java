@@ -1,6 +1,7 @@
 package io.lazaret.sink.reconcile;
 
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.sink.iceberg.Lakes;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.lease.Leases;
@@ -35,4 +36,5 @@ record Stores(
         Leases leases,
         Alerts alerts,
         TransactionTemplate transaction,
+        Lakes lakes,
         Clock clock) {}

@@ -89,6 +89,22 @@ public final class ConfigFile {
                                     .normalize()
                                     .toString()));
         }
+        documents.stream()
+                .flatMap(document -> document.values().keySet().stream())
+                .filter(key -> key.matches("lazaret\\.targets\\[.*]\\.iceberg\\.warehouse"))
+                .filter(key -> !environment.containsProperty(key.replaceFirst("warehouse$", "rest.uri")))
+                .forEach(key -> Binder.get(environment)
+                        .bind(nameOf(key), Bindable.of(String.class))
+                        .ifBound(path -> {
+                            if (!path.isBlank() && !path.contains(":/")) {
+                                paths.put(
+                                        key,
+                                        file.toAbsolutePath()
+                                                .resolveSibling(path)
+                                                .normalize()
+                                                .toString());
+                            }
+                        }));
         environment.getPropertySources().addFirst(new MapPropertySource("paths", paths));
         return environment;
     }

@@ -55,7 +55,7 @@ public class Targets {
                 .entrySet().stream()
                         .map(target -> new TargetView(
                                 target.getKey(),
-                                target.getValue().database().toString(),
+                                target.getValue().toString(),
                                 sources.stream()
                                         .map(source -> feed(source, target.getKey()))
                                         .toList()))

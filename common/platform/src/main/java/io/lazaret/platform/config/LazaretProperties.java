@@ -100,6 +100,11 @@ public record LazaretProperties(
         return new TreeSet<>(chosen.isEmpty() ? targets.keySet() : chosen);
     }
 
+    public boolean isIceberg(String target) {
+        TargetProperties settings = targets.get(target);
+        return settings != null && settings.iceberg() != null;
+    }
+
     /** What a table is called in every target. */
     public TableName nameInTargets(String source, TableName table) {
         SourceProperties settings = sources.get(source);

@@ -7,6 +7,8 @@ import java.util.Set;
 
 /** What a {@link TopicReader} does with its records. It keeps its offsets where it keeps its effects. */
 public interface TopicHandler extends AutoCloseable {
+    Duration LINGER = Duration.ofMillis(100);
+
     /** Runs work on the offsets in a transaction of its own. */
     interface OffsetWork<T> {
         T run(OffsetTable offsets, Connection connection) throws SQLException;
@@ -38,7 +40,7 @@ public interface TopicHandler extends AutoCloseable {
 
     /** The least time between two batches that are not full. A commit costs about the same whatever it holds. */
     default Duration linger() {
-        return Duration.ofMillis(100);
+        return LINGER;
     }
 
     /** Called after a poll that brought nothing. */

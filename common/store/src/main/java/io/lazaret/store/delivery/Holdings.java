@@ -29,7 +29,10 @@ public class Holdings {
     private final LazaretProperties properties;
     private final TargetAccess targets;
 
-    Holdings(LazaretProperties properties, TargetAccess targets) {
+    private final LakeLookups lakes;
+
+    Holdings(LazaretProperties properties, TargetAccess targets, LakeLookups lakes) {
+        this.lakes = lakes;
         this.properties = properties;
         this.targets = targets;
     }
@@ -44,7 +47,9 @@ public class Holdings {
         return properties.targetsOf(source, table).stream()
                 .map(target -> {
                     try {
-                        return targets.ask(target, PATIENCE, jdbc -> lookUp(jdbc, target, source, table, asked));
+                        return properties.isIceberg(target)
+                                ? lakes.holding(target, source, table, asked, PATIENCE)
+                                : targets.ask(target, PATIENCE, jdbc -> lookUp(jdbc, target, source, table, asked));
                     } catch (LazaretException e) {
                         return new Holding(target, Holding.State.UNREACHABLE, null, false, e.getMessage());
                     }
@@ -77,14 +82,24 @@ public class Holdings {
      */
     public List<Row> keysWhere(String source, TableName table, String column, String value) {
         return properties.targetsOf(source, table).stream()
-                .flatMap(target -> targets
-                        .ask(
-                                target,
-                                PATIENCE,
-                                jdbc -> TargetAccess.placeOf(jdbc, source, table)
-                                        .map(place -> search(jdbc, place, column, value))
-                                        .orElse(List.of()))
-                        .stream())
+                .flatMap(target -> properties.isIceberg(target)
+                        ? lakes
+                                .keysWhere(
+                                        target,
+                                        source,
+                                        table,
+                                        new Row(List.of(column), new String[] {value}),
+                                        MOST_KEYS,
+                                        PATIENCE)
+                                .stream()
+                        : targets
+                                .ask(
+                                        target,
+                                        PATIENCE,
+                                        jdbc -> TargetAccess.placeOf(jdbc, source, table)
+                                                .map(place -> search(jdbc, place, column, value))
+                                                .orElse(List.of()))
+                                .stream())
                 .distinct()
                 .limit(MOST_KEYS)
                 .toList();

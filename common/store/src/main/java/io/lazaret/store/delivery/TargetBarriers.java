@@ -1,6 +1,7 @@
 package io.lazaret.store.delivery;
 
 import io.lazaret.core.version.Version;
+import io.lazaret.platform.config.LazaretProperties;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -12,12 +13,21 @@ public class TargetBarriers {
 
     private final TargetAccess targets;
 
-    TargetBarriers(TargetAccess targets) {
+    private final LazaretProperties properties;
+    private final TargetProgress progress;
+
+    TargetBarriers(TargetAccess targets, LazaretProperties properties, TargetProgress progress) {
+        this.properties = properties;
+        this.progress = progress;
         this.targets = targets;
     }
 
     /** The last barrier that it has had on every partition, or else the origin. */
     public Version of(String target, String source, int partitions) {
+        if (properties.isIceberg(target)) {
+            // Its offsets are in the store, beside its reports.
+            return progress.versionOf(target, source).orElse(Version.ORIGIN);
+        }
         List<Version> barriers = targets.ask(
                 target,
                 PATIENCE,

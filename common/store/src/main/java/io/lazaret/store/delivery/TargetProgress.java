@@ -5,6 +5,7 @@ import io.lazaret.core.version.Version;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -38,6 +39,13 @@ public class TargetProgress {
                         barrier.version().toBytes(),
                         barrier.through().atOffset(ZoneOffset.UTC))
                 .update();
+    }
+
+    public Optional<Version> versionOf(String target, String source) {
+        return of(source).stream()
+                .filter(position -> position.target().equals(target))
+                .map(Position::version)
+                .findFirst();
     }
 
     public List<Position> of(String source) {
