@@ -8,7 +8,7 @@ tests:
       - {series: 'up{job="lazaret-dead", instance="b"}', values: 0x30}
       - {series: 'up{job="other", instance="c"}', values: 0x30}
       - {series: 'lazaret_alerts{job="lazaret", source="ill", kind="SOURCE_HALTED", severity="critical", acknowledged="false"}', values: 1x30}
-      - {series: 'lazaret_alerts{job="lazaret", source="well", kind="TABLE_GONE", severity="warning", acknowledged="true"}', values: 1x30}
+      - {series: 'lazaret_alerts{job="lazaret", source="well", kind="TABLES_REFUSED", severity="warning", acknowledged="true"}', values: 1x30}
       - {series: 'lazaret_webhook_waiting_notices{job="lazaret"}', values: 2x30}
       - {series: 'lazaret_wal_time_to_budget_seconds{job="lazaret", source="ill"}', values: 3600x30}
       - {series: 'lazaret_wal_time_to_budget_seconds{job="lazaret", source="well"}', values: 90000x30}

@@ -4,6 +4,7 @@ import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.replay.confirm.Confirmer;
 import io.lazaret.replay.dispatch.Dispatcher;
+import io.lazaret.replay.schema.ChangeDriver;
 import io.lazaret.replay.send.Replayer;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.quarantine.Census;
@@ -23,6 +24,7 @@ class ReplayService implements SmartLifecycle {
     private final Replayer replayer;
     private final Confirmer confirmer;
     private final Dispatcher dispatcher;
+    private final ChangeDriver changes;
     private final ReplayJobs jobs;
     private final Census census;
     private final TransactionTemplate transaction;
@@ -33,6 +35,7 @@ class ReplayService implements SmartLifecycle {
             Replayer replayer,
             Confirmer confirmer,
             Dispatcher dispatcher,
+            ChangeDriver changes,
             ReplayJobs jobs,
             Census census,
             TransactionTemplate transaction,
@@ -40,6 +43,7 @@ class ReplayService implements SmartLifecycle {
         this.replayer = replayer;
         this.confirmer = confirmer;
         this.dispatcher = dispatcher;
+        this.changes = changes;
         this.jobs = jobs;
         this.census = census;
         this.transaction = transaction;
@@ -53,6 +57,7 @@ class ReplayService implements SmartLifecycle {
                 whenIdleWait("replay.send", QUICK, this::replayAndAdvance),
                 whenIdleWait("replay.confirm", QUICK, confirmer::confirmSome),
                 whenIdleWait("replay.dispatch", SLOW, dispatcher::dispatchSome),
+                whenIdleWait("replay.schema", QUICK.multipliedBy(2), changes::advanceSome),
                 every("replay.lease", renewal, replayer::renewLease),
                 every("replay.tally", COMPACTION, census::compact));
     }

@@ -18,6 +18,7 @@ import io.lazaret.standalone.cli.ReplayCommand;
 import io.lazaret.standalone.cli.RestoreCommand;
 import io.lazaret.standalone.cli.RevealCommand;
 import io.lazaret.standalone.cli.RunCommand;
+import io.lazaret.standalone.cli.SchemaCommand;
 import io.lazaret.standalone.cli.SourceCommand;
 import io.lazaret.standalone.cli.StatusCommand;
 import io.lazaret.standalone.cli.SyncCommand;
@@ -53,6 +54,7 @@ import picocli.CommandLine.ScopeType;
             QualityCommand.class,
             SourceCommand.class,
             SyncCommand.class,
+            SchemaCommand.class,
             ReconcileCommand.class,
             LedgerCommand.class,
             ContractCommand.class,

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -63,7 +62,15 @@ public record TableFacts(
                 .toList();
         return new TableFacts(
                 FORMAT,
-                "%d %d %s %s".formatted(catalog.oid(), publicationEntry, table.key(), targetName),
+                "%d %d %s %s"
+                        .formatted(
+                                catalog.oid(),
+                                publicationEntry,
+                                columns.stream()
+                                        .filter(column -> table.key().contains(column.name()))
+                                        .map(ColumnFact::number)
+                                        .toList(),
+                                targetName),
                 columns,
                 catalog.attributes().stream()
                         .mapToInt(CatalogTable.Attribute::number)
@@ -97,8 +104,12 @@ public record TableFacts(
         return JsonMapper.shared().writeValueAsString(this);
     }
 
-    /** Empty where the stream has carried everything since the facts that {@link #json} gave. */
-    public Optional<Need> needSince(@Nullable String json) {
+    /**
+     * Empty where the stream has carried everything since the facts that {@link #json} gave.
+     *
+     * @param untold the targets may never hear of those facts' columns, since the sync that tells them has not begun
+     */
+    public Optional<Need> needSince(@Nullable String json, boolean untold) {
         if (json == null) {
             return Optional.of(Need.whole("first load"));
         }
@@ -106,7 +117,10 @@ public record TableFacts(
         if (!before.targets.containsAll(targets)) {
             return Optional.of(Need.whole("a new target"));
         }
-        if (!identity.equals(before.identity) || !types.containsAll(before.types) || !keepsValuesOf(before)) {
+        if (!identity.equals(before.identity)
+                || !types.containsAll(before.types)
+                || !keepsValuesOf(before)
+                || (untold && !shape().equals(before.shape()))) {
             return Optional.of(Need.whole(CHANGED));
         }
         return partitionUpkeepSince(before)
@@ -121,25 +135,32 @@ public record TableFacts(
                 .toList();
     }
 
-    /** True where columns were only widened in place, or added with NULL in every old row. */
+    /** True where columns were only widened in place, dropped, given an unused name, or added with NULL in every old row. */
     private boolean keepsValuesOf(TableFacts before) {
         // A new file alone is a VACUUM FULL or a TRUNCATE, and a new definition alone changes no stored value.
         boolean rewritten = definitions != before.definitions
                 && leaves.stream()
                         .anyMatch(leaf -> before.leaves.stream()
                                 .anyMatch(old -> old.oid() == leaf.oid() && old.file() != leaf.file()));
-        int kept = before.columns.size();
-        return !rewritten
-                && columns.size() >= kept
-                && IntStream.range(0, kept).allMatch(i -> keepsText(before.columns.get(i), columns.get(i)))
-                && columns.stream().skip(kept).allMatch(added -> added.number() > before.lastColumn && !added.filled());
+        return !rewritten && columns.stream().allMatch(before::foretells);
+    }
+
+    /** Whether the targets have what the old rows show in this later column. */
+    private boolean foretells(ColumnFact later) {
+        if (columns.stream()
+                .anyMatch(column -> column.name().equals(later.name()) && column.number() != later.number())) {
+            return false;
+        }
+        return columns.stream()
+                .filter(column -> column.number() == later.number())
+                .findFirst()
+                .map(column -> keepsText(column, later))
+                .orElse(later.number() > lastColumn && !later.filled());
     }
 
     private static boolean keepsText(ColumnFact before, ColumnFact now) {
         UnaryOperator<String> family = type -> type.replaceFirst("\\(.*\\)", "").replace("character varying", "text");
-        return before.number() == now.number()
-                && before.name().equals(now.name())
-                && family.apply(before.type()).equals(family.apply(now.type()));
+        return family.apply(before.type()).equals(family.apply(now.type()));
     }
 
     /** The bounds of each partition that has come, gone or changed its file are read and swept. */

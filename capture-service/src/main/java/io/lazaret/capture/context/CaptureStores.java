@@ -4,7 +4,9 @@ import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.lease.Leases;
 import io.lazaret.store.obstacle.Obstacles;
+import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.schema.SchemaRegistry;
+import io.lazaret.store.schema.SeenShapes;
 import io.lazaret.store.source.SourceHalts;
 import io.lazaret.store.source.SourceStates;
 import io.lazaret.store.source.SourceTables;
@@ -23,6 +25,8 @@ public record CaptureStores(
         SourceHalts halts,
         WalUsages wal,
         SchemaRegistry schemas,
+        SeenShapes shapes,
+        SchemaChanges changes,
         SyncJobs jobs,
         TableSyncs syncs,
         Chunks chunks,

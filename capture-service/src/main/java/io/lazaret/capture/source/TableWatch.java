@@ -13,8 +13,13 @@ import io.lazaret.capture.context.CaptureStores;
 import io.lazaret.capture.context.Discontinuity;
 import io.lazaret.capture.stream.TableKeeper;
 import io.lazaret.core.schema.TableName;
+import io.lazaret.core.schema.TableSchema;
+import io.lazaret.core.version.Version;
+import io.lazaret.platform.pg.Slot;
 import io.lazaret.store.audit.Audit;
+import io.lazaret.store.schema.SchemaChange;
 import io.lazaret.store.source.SourceTable;
+import io.lazaret.store.sync.TableSync;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -23,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -84,6 +90,7 @@ final class TableWatch implements TableKeeper {
                 .filter(Refusal.class::isInstance)
                 .map(Refusal.class::cast)
                 .toList();
+        forgetVanished(connection, known.values(), choices);
         admit(known.values(), wanted, refusals);
         if (capture.settings().publication() == null
                 && publication.align(
@@ -94,7 +101,7 @@ final class TableWatch implements TableKeeper {
         captured = wanted.stream()
                 .filter(table -> aligned.entryOf(table.catalog()).isPresent())
                 .collect(Collectors.toMap(Choice::name, table -> table));
-        forgetVanished(known, choices);
+
         refuse(known, refusals);
         accept(known, wanted, aligned);
         distrustForUnknownPartitions(known.values(), wanted, logged);
@@ -134,6 +141,12 @@ final class TableWatch implements TableKeeper {
                 .map(SourceTable::name)
                 .filter(capture.settings()::selects)
                 .forEach(next::add);
+        if (admitted.isEmpty()) {
+            stores.changes().holding(source).changes().stream()
+                    .map(SchemaChange::table)
+                    .filter(capture.settings()::selects)
+                    .forEach(next::add);
+        }
         wanted.forEach(table -> next.add(table.name()));
         refusals.forEach(refusal -> next.remove(refusal.name()));
         if (!next.equals(admitted)) {
@@ -141,22 +154,37 @@ final class TableWatch implements TableKeeper {
         }
     }
 
-    private void forgetVanished(Map<TableName, SourceTable> known, List<Choice> choices) {
+    /** Comes before a new name is admitted, so that none of a renamed table's changes passes undecided. */
+    private void forgetVanished(Connection connection, Collection<SourceTable> known, List<Choice> choices)
+            throws SQLException {
         Set<TableName> present = choices.stream().map(Choice::name).collect(Collectors.toSet());
-        for (SourceTable table : known.values()) {
-            if (!present.contains(table.name())) {
+        for (SourceTable table : known) {
+            if (present.contains(table.name())) {
+                continue;
+            }
+            TableSchema successor = successorOf(table, choices).orElse(null);
+            var now = new Version(capture.epoch(), Slot.endOfLog(connection), 0, 0);
+            stores.transaction().executeWithoutResult(status -> {
                 stores.tables().forget(source, table.name());
                 stores.syncs().cancelTable(source, table.name());
-                if (table.isCaptured() && capture.settings().selects(table.name())) {
-                    stores.alerts()
-                            .raise(
-                                    source,
-                                    "TABLE_GONE:" + table.name(),
-                                    "%s was dropped or renamed at the source. The targets keep its last rows under the old name."
-                                            .formatted(table.name()));
+                if (!table.retired() && capture.settings().selects(table.name())) {
+                    stores.shapes().gone(source, table.name(), successor, now);
                 }
-            }
+            });
         }
+    }
+
+    /** A renamed table may be refused for a moment, while the old name still has its name in the targets. */
+    private Optional<TableSchema> successorOf(SourceTable table, List<Choice> choices) {
+        return choices.stream()
+                .filter(choice -> choice.catalog().oid() == table.oid())
+                .findFirst()
+                .flatMap(choice -> choice instanceof CapturedTable renamed
+                        ? Optional.of(renamed.register(stores.schemas(), source, renamed.name()))
+                        : stores.shapes()
+                                .last(source, table.name())
+                                .map(last ->
+                                        stores.schemas().register(source, choice.name(), last.columns(), last.key())));
     }
 
     private void refuse(Map<TableName, SourceTable> known, List<Refusal> refusals) {
@@ -214,8 +242,14 @@ final class TableWatch implements TableKeeper {
                     false);
             stores.transaction().executeWithoutResult(status -> {
                 if (stores.tables().accept(source, now, targetName, factsBefore)) {
-                    stores.alerts().clear(source, "TABLE_GONE:" + name);
-                    facts.needSince(factsBefore).ifPresent(need -> request(name, need, jobs));
+                    if (factsBefore == null) {
+                        stores.shapes().back(source, name);
+                    }
+                    boolean untold = factsBefore != null
+                            && stores.syncs().open(source).stream()
+                                    .anyMatch(sync ->
+                                            sync.table().equals(name) && sync.status() == TableSync.Status.WAITING);
+                    facts.needSince(factsBefore, untold).ifPresent(need -> request(name, need, jobs));
                 }
             });
         }

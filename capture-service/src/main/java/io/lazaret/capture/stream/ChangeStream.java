@@ -117,7 +117,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
         // version.
         Version first = nextVersion();
         Version second = old != null && tuple != null ? nextVersion() : first;
-        LoggedTable table = repeat ? null : tables.changed(relationOid).orElse(null);
+        LoggedTable table = repeat ? null : tables.changed(relationOid, first).orElse(null);
         if (table == null) {
             return;
         }
@@ -201,7 +201,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
     public void truncate(long relationOid) throws SQLException {
         Version floor = nextVersion();
         tables.forgetLastDefined();
-        Optional<LoggedTable> table = repeat ? Optional.empty() : tables.get(relationOid);
+        Optional<LoggedTable> table = repeat ? Optional.empty() : tables.get(relationOid, floor);
         if (table.isPresent()) {
             TableSchema schema = table.get().schema();
             rows.flush();

@@ -11,6 +11,7 @@ import io.lazaret.capture.read.TableReader;
 import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
+import io.lazaret.core.version.Version;
 import io.lazaret.platform.config.TableOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -49,16 +50,16 @@ final class LoggedTables {
     }
 
     /** The log defines a partition just before its first change, which it then gives under the table's own OID. */
-    Optional<LoggedTable> changed(long oid) throws SQLException {
+    Optional<LoggedTable> changed(long oid, Version at) throws SQLException {
         if (lastDefined != 0 && lastDefined != oid) {
             keeper.sawPartition(oid, lastDefined);
         }
         forgetLastDefined();
-        return get(oid);
+        return get(oid, at);
     }
 
     /** Empty for a table whose changes are not published. It is synced before they ever are again. */
-    Optional<LoggedTable> get(long oid) throws SQLException {
+    Optional<LoggedTable> get(long oid, Version at) throws SQLException {
         Set<TableName> now = keeper.admitted();
         if (!now.equals(admitted)) {
             resolved.clear();
@@ -72,16 +73,21 @@ final class LoggedTables {
             capture.stores()
                     .tables()
                     .distrustUnlessPublishedAs(capture.source(), oid, table.isPresent() ? relation.name() : null);
+            table.ifPresent(logged -> capture.stores().shapes().see(capture.source(), logged.schema(), at));
             resolved.put(oid, table);
         }
         return table;
     }
 
-    /** Columns and identity come from the log. Only what it does not carry comes from today's catalog. */
+    /**
+     * Columns and identity come from the log. What it does not carry comes from today's catalog, or from the shape before
+     * where the table or the column has since been dropped or renamed.
+     */
     private Optional<LoggedTable> resolve(Relation relation) throws SQLException {
         Connection connection = reader.connection();
         Optional<CatalogTable> today = new Catalog(connection).table(relation.oid());
 
+        Optional<TableSchema> last = capture.stores().shapes().last(capture.source(), relation.name());
         TableOptions options = capture.settings().optionsOf(relation.name());
         var fields = new ArrayList<Relation.Field>();
         var columns = new ArrayList<Column>();
@@ -90,15 +96,22 @@ final class LoggedTables {
             if (!options.excludeColumns().contains(field.name())
                     && !attribute.map(CatalogTable.Attribute::isGenerated).orElse(false)) {
                 fields.add(field);
-                boolean nullable =
-                        attribute.map(CatalogTable.Attribute::isNullable).orElse(true);
+                boolean nullable = (relation.fullIdentity() || !field.inIdentity())
+                        && attribute
+                                .map(CatalogTable.Attribute::isNullable)
+                                .or(() -> last.flatMap(shape -> shape.column(field.name()))
+                                        .map(Column::nullable))
+                                .orElse(true);
                 columns.add(capture.chooser()
                         .column(connection, field.name(), field.typeOid(), field.typeModifier(), nullable));
             }
         }
         List<String> names = columns.stream().map(Column::name).toList();
         Set<String> ownKey = relation.fullIdentity()
-                ? today.map(table -> table.root().key()).orElse(Set.of())
+                ? today.map(table -> table.root().key())
+                        .filter(identity(relation.fields())::containsAll)
+                        .or(() -> last.filter(shape -> options.key().isEmpty()).map(shape -> Set.copyOf(shape.key())))
+                        .orElse(Set.of())
                 : identity(relation.fields());
         Set<String> key = TableChooser.keyOf(options, names, ownKey);
         if (key.isEmpty() || !identity(fields).containsAll(key)) {

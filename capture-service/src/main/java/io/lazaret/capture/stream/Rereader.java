@@ -11,6 +11,7 @@ import io.lazaret.capture.read.CopyLine;
 import io.lazaret.capture.read.TableReader;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.Column;
+import io.lazaret.core.schema.ShapeDifference;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.pg.Sql;
 import java.sql.SQLException;
@@ -38,7 +39,7 @@ final class Rereader {
 
     record TooMuch() implements Outcome {}
 
-    /** The table is gone, refused or has another key. If it is ever captured again, it is synced first. */
+    /** The table is gone, refused, or in a shape that needs a decision. It is synced before it flows again. */
     record Unreadable() implements Outcome {}
 
     private final Capture capture;
@@ -57,15 +58,23 @@ final class Rereader {
             try {
                 if (reader.lock(relation(seen.get()))
                         && catalog.table(logged.oid()).equals(seen)) {
-                    return capture.chooser().choose(reader.connection(), seen.get()) instanceof CapturedTable table
-                                    && table.key().equals(logged.schema().key())
-                            ? readLocked(table, schemaOf(table, logged), keys)
-                            : new Unreadable();
+                    return readIfAlike(seen.get(), logged, keys);
                 }
             } finally {
                 reader.unlock();
             }
         }
+        return new Unreadable();
+    }
+
+    private Outcome readIfAlike(CatalogTable today, LoggedTable logged, Set<Row> keys) throws SQLException {
+        if (capture.chooser().choose(reader.connection(), today) instanceof CapturedTable table) {
+            TableSchema schema = schemaOf(table, logged);
+            if (!new ShapeDifference(logged.schema(), schema).needsDecision()) {
+                return readLocked(table, schema, keys);
+            }
+        }
+        capture.stores().tables().distrustUnlessPublishedAs(capture.source(), logged.oid(), null);
         return new Unreadable();
     }
 

@@ -13,6 +13,7 @@ import io.lazaret.core.event.Marker;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.crypto.KeyedHash;
+import io.lazaret.store.schema.HeldTables;
 import io.lazaret.store.sync.SyncScope;
 import io.lazaret.store.sync.TableSync;
 import io.lazaret.store.sync.TableSyncs;
@@ -66,12 +67,17 @@ public final class Syncing implements AutoCloseable {
         readers.giveWay(connection);
         List<TableSync> open = syncs.open(capture.source());
         Set<Long> ids = open.stream().map(TableSync::id).collect(Collectors.toSet());
-        settings.keySet().retainAll(ids);
         announced.retainAll(ids);
+        HeldTables held = open.isEmpty()
+                ? new HeldTables(List.of())
+                : capture.stores().changes().holding(capture.source());
         List<TableSync> active = open.stream()
                 .filter(sync ->
                         sync.status() != TableSync.Status.SENT && !sync.paused() && tables.containsKey(sync.table()))
+                .filter(sync -> sync.status() != TableSync.Status.WAITING
+                        || held.about(sync.table()).isEmpty())
                 .toList();
+        settings.keySet().retainAll(active.stream().map(TableSync::id).collect(Collectors.toSet()));
         reading = false;
         for (TableSync sync : active) {
             CapturedTable table = requireNonNull(tables.get(sync.table()));
@@ -101,7 +107,8 @@ public final class Syncing implements AutoCloseable {
             return;
         }
         FloorSetting setting = settings.get(sync.id());
-        if (setting == null || !setting.table().layout().equals(table.layout())) {
+        // Seen the same before the marker and after it, the table had this very shape at the floor.
+        if (setting == null || !setting.table().equals(table)) {
             setting = new FloorSetting(connection, table);
             settings.put(sync.id(), setting);
         }
@@ -127,11 +134,19 @@ public final class Syncing implements AutoCloseable {
         if (!isAsSeen(table)) {
             return;
         }
+        TableSchema shape = table.register(capture.stores().schemas(), capture.source(), table.name());
+        capture.stores().shapes().see(capture.source(), shape, floor.version());
+        if (capture.stores()
+                .changes()
+                .holding(capture.source())
+                .about(table.name())
+                .isPresent()) {
+            return;
+        }
         var start = new TableSync.Start(
                 floor.version(),
                 floor.at(),
-                table.register(capture.stores().schemas(), capture.source(), table.name())
-                        .version(),
+                shape.version(),
                 table.layout(),
                 List.copyOf(capture.properties().targetsOf(capture.source(), table.name())));
         capture.stores().transaction().executeWithoutResult(status -> {

@@ -84,6 +84,7 @@ public final class Show {
                     "SYNCING",
                     "RUNNING",
                     "REPLAYING",
+                    "MIGRATING",
                     "APPROVED",
                     "QUEUED",
                     "TRYING",

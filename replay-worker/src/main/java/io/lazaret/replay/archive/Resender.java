@@ -28,11 +28,15 @@ import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.quarantine.Quarantine;
 import io.lazaret.store.quarantine.Status;
 import io.lazaret.store.quarantine.Withheld;
+import io.lazaret.store.schema.HeldTables;
+import io.lazaret.store.schema.SchemaChange;
+import io.lazaret.store.schema.SchemaChanges;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
@@ -47,8 +51,16 @@ final class Resender {
     private final RawReferences references;
     private final Preparer preparer;
     private final Quarantine quarantine;
+    private final SchemaChanges changes;
 
-    Resender(Judge judge, Contracts contracts, RawReferences references, Preparer preparer, Quarantine quarantine) {
+    Resender(
+            Judge judge,
+            Contracts contracts,
+            RawReferences references,
+            Preparer preparer,
+            Quarantine quarantine,
+            SchemaChanges changes) {
+        this.changes = changes;
         this.judge = judge;
         this.contracts = contracts;
         this.references = references;
@@ -115,6 +127,7 @@ final class Resender {
         private final TopicWriter valid;
         private final Map<String, List<HeldRecord>> heldRecords;
         private final Map<Long, Message> repairs;
+        private final HeldTables heldTables;
         private final Rulebook rulebook = contracts.current();
         private final MessageWriter writer = new MessageWriter();
         private final List<Withheld> withheld = new ArrayList<>();
@@ -126,15 +139,17 @@ final class Resender {
 
         Round(ArchiveReplay job, TopicWriter valid, Map<String, List<HeldRecord>> heldRecords) {
             this.job = job;
+            this.heldTables = changes.holding(job.source());
             this.valid = valid;
             this.heldRecords = heldRecords;
             this.repairs = repairsOf(heldRecords.values());
         }
 
         void take(TopicBatch.Entry entry, Message message) {
-            if (message instanceof Marker) {
+            if (message instanceof Marker marker) {
                 // A sweep is right only after all of its sync's rows, which only the replay of a gap is sure to have.
                 if (!job.closesGapOf().isEmpty()
+                        && !heldTables.hides(marker.table())
                         && entry.partition() < valid.topic().partitions()) {
                     sends.add(() -> valid.send(entry.partition(), null, entry.value()));
                 }
@@ -164,7 +179,15 @@ final class Resender {
 
         private void judge(TopicBatch.Entry entry, Message message) {
             RuleChain chain = Judge.chainOf(message, rulebook);
-            if (message instanceof RawEvent raw) {
+            Optional<SchemaChange> awaited = message instanceof Change change
+                    ? heldTables.of(change.table(), change.version())
+                    : Optional.empty();
+            if (awaited.isPresent()) {
+                withhold(message);
+                withheld.add(
+                        judge.withheld(message, chain, awaited.get().verdict()).waitingFor(awaited.get()));
+                held++;
+            } else if (message instanceof RawEvent raw) {
                 Judgement judgement = judge.judge(raw, chain);
                 if (judgement instanceof Judgement.Failed failed) {
                     reject(message, chain, failed.verdict());
@@ -195,7 +218,7 @@ final class Resender {
         }
 
         private void withhold(Message message) {
-            if (message instanceof Change change) {
+            if (message instanceof Change change && !heldTables.hides(change.table())) {
                 sends.add(() -> valid.send(Wire.recordKey(change), writer.write(change.withheld())));
             }
         }

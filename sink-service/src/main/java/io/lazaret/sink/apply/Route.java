@@ -2,6 +2,7 @@ package io.lazaret.sink.apply;
 
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.config.DeleteMode;
@@ -18,6 +19,9 @@ public interface Route {
     DeleteMode deletes(TableName table);
 
     TableSchema shape(TableName table, int version);
+
+    /** Those that the targets have been given, oldest first. */
+    List<Migration> migrations(TableName table);
 
     byte[] keyHash(TableName table, Row key);
 

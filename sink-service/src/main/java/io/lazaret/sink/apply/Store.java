@@ -7,6 +7,9 @@ import io.lazaret.store.delivery.TargetProgress;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.quarantine.Quarantine;
 import io.lazaret.store.quarantine.RecordKeys;
+import io.lazaret.store.schema.AlteredTables;
+import io.lazaret.store.schema.MigrationProgress;
+import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.schema.SchemaRegistry;
 import io.lazaret.store.sync.SyncArrivals;
 import org.springframework.stereotype.Component;
@@ -17,6 +20,9 @@ public record Store(
         LazaretProperties properties,
         io.micrometer.core.instrument.MeterRegistry meters,
         SchemaRegistry schemas,
+        SchemaChanges changes,
+        MigrationProgress migrations,
+        AlteredTables altered,
         RecordKeys keys,
         Judge judge,
         Quarantine quarantine,

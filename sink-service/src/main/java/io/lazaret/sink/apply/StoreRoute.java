@@ -4,6 +4,7 @@ import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.rules.RuleChain;
 import io.lazaret.core.rules.Stage;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.config.DeleteMode;
@@ -36,6 +37,14 @@ public record StoreRoute(String source, String target, Store store, TargetMeters
     @Override
     public TableSchema shape(TableName table, int version) {
         return store.schemas().get(source, table, version);
+    }
+
+    @Override
+    public List<Migration> migrations(TableName table) {
+        return store.changes().migrations(source, List.of()).stream()
+                .filter(change -> change.table().equals(table))
+                .map(change -> change.migration().orElseThrow())
+                .toList();
     }
 
     @Override

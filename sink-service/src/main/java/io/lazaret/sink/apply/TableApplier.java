@@ -33,10 +33,10 @@ final class TableApplier {
         this.transaction = transaction;
         this.effects = effects;
         this.name = name;
-        this.arrivals = arrivals;
         this.table = transaction.table(
                 route.shape(name, arrivals.get(0).schemaVersion()),
                 arrivals.stream().anyMatch(arrival -> arrival.message() instanceof Marker));
+        this.arrivals = Lineage.carry(route, name, table.migrated(), arrivals, this::leaveBehind);
         this.keeper = Past.of(route.deletes(name))
                 .map(past -> new PastKeeper(past, table.past(past)))
                 .orElse(null);
@@ -69,10 +69,21 @@ final class TableApplier {
     }
 
     private boolean fit(TableSchema shape, Version at, List<Arrival> run) {
+        boolean loaded = table.floor().isAfter(Version.ORIGIN);
+        if (loaded && run.stream().noneMatch(TableApplier::bringsShape)) {
+            return true;
+        }
         if (keeper != null) {
             keeper.beforeFitting(run);
         }
         return table.fit(shape, at);
+    }
+
+    /** A hold or a TRUNCATE stores no row, and its shape may still wait for a decision. It must not alter a loaded table. */
+    private static boolean bringsShape(Arrival arrival) {
+        return arrival.message() instanceof Marker marker
+                ? marker.kind() != Marker.Kind.TRUNCATED
+                : arrival.message() instanceof Change;
     }
 
     private void mark(Arrival arrival, Marker marker, int partitions) {

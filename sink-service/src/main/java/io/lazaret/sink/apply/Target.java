@@ -1,10 +1,13 @@
 package io.lazaret.sink.apply;
 
+import io.lazaret.core.schema.Migration;
+import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.kafka.TopicHandler;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /**
@@ -26,6 +29,15 @@ public interface Target extends AutoCloseable {
     default boolean wantsToReport() {
         return false;
     }
+    /**
+     * Commits an approved migration, unless the target has it already. For a table that is not there it is only recorded.
+     *
+     * @throws Refused with nothing changed, if something of the user's is in the way; the target stays usable
+     */
+    void migrate(Migration migration) throws SQLException;
+
+    /** The tables that were altered by hand, each with the difference. They refuse rows until they are put back. */
+    Map<TableName, String> alterations() throws SQLException;
 
     /** Hands over what the store has not been told yet, and forgets it only if {@code store} returns. */
     void report(int partitions, Consumer<Report> store) throws SQLException;

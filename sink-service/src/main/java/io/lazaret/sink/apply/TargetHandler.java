@@ -30,6 +30,7 @@ public final class TargetHandler implements TopicHandler {
     private final int partitions;
     private final Clock clock;
     private final BatchApplier applier;
+    private final ShapeKeeper shapes;
     private final MessageReader reader = new MessageReader();
     private final ExecutorService writer;
 
@@ -46,6 +47,7 @@ public final class TargetHandler implements TopicHandler {
         this.partitions = partitions;
         this.clock = clock;
         this.applier = new BatchApplier(route, target);
+        this.shapes = new ShapeKeeper(target, route);
         this.writer = Executors.newSingleThreadExecutor(
                 job -> new Thread(job, "sink.%s.%s.writer".formatted(route.target(), route.source())));
     }
@@ -71,6 +73,7 @@ public final class TargetHandler implements TopicHandler {
         boolean proven = writing != null;
         awaitWriter();
         writing = writer.submit(() -> {
+            shapes.tend();
             Instant began = clock.instant();
             boolean awaited = applier.apply(batch, messages);
             route.meters().time(batch, messages, began, clock.instant());
@@ -95,6 +98,7 @@ public final class TargetHandler implements TopicHandler {
     public void idle() throws SQLException {
         if (writing == null || writing.isDone()) {
             awaitWriter();
+            shapes.tend();
             if (unreported || target.wantsToReport()) {
                 report();
             }

@@ -18,6 +18,9 @@ public interface TargetTable {
      */
     boolean fit(TableSchema shape, Version at);
 
+    /** The {@code since} of the table's latest migration, or the origin. */
+    Version migrated();
+
     /** The version of the last TRUNCATE or whole sync. */
     Version floor();
 

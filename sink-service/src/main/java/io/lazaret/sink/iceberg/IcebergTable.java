@@ -96,6 +96,11 @@ final class IcebergTable implements TargetTable {
     }
 
     @Override
+    public Version migrated() {
+        return Version.ORIGIN;
+    }
+
+    @Override
     public Version floor() {
         return ledger.bound(Bound.FLOOR, name);
     }

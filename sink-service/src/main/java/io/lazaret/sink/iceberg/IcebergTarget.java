@@ -1,10 +1,13 @@
 package io.lazaret.sink.iceberg;
 
 import io.lazaret.core.event.Barrier;
+import io.lazaret.core.schema.Migration;
+import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.kafka.TopicHandler;
 import io.lazaret.platform.pg.Database;
 import io.lazaret.sink.apply.PartitionMark;
+import io.lazaret.sink.apply.Refused;
 import io.lazaret.sink.apply.Report;
 import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.Target;
@@ -94,6 +97,16 @@ public final class IcebergTarget implements Target {
         Turn current = turn();
         log.offsets().advance(log.connection(), batch);
         return current;
+    }
+
+    @Override
+    public void migrate(Migration migration) {
+        throw new Refused("TARGET_SHAPE", "this release does not migrate Iceberg tables.");
+    }
+
+    @Override
+    public Map<TableName, String> alterations() {
+        return Map.of();
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
+import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.sink.apply.Refused;
 import java.io.IOException;
@@ -193,6 +194,7 @@ final class Catalog {
 
     /** What ALTER TABLE must do before the table can take rows of this shape without changing a value. */
     Alterations alterationsFor(Registration table, TableSchema shape) {
+        new HandAlterations(session).requireNone(table, List.of());
         Map<String, String> types = typesOf(table.name());
         var additions = new ArrayList<String>();
         var conversions = new ArrayList<String>();
@@ -221,16 +223,30 @@ final class Catalog {
     }
 
     void alter(Registration table, Alterations alterations) {
-        session.sql(
-                        "update lazaret.tables set columns = ?, revision = revision + 1 where number = ?",
-                        alterations.columns().toArray(String[]::new),
-                        table.number())
-                .update();
         String clauses = Stream.concat(alterations.additions().stream(), alterations.conversions().stream())
                 .collect(joining(", "));
         if (!clauses.isEmpty()) {
             session.execute("alter table %s %s".formatted(table.sqlName(), clauses));
         }
+        session.sql(
+                        "update lazaret.tables set columns = ?, types = ?, revision = revision + 1 where number = ?",
+                        alterations.columns().toArray(String[]::new),
+                        alterations.columns().stream()
+                                .map(typesOf(table.name())::get)
+                                .toArray(String[]::new),
+                        table.number())
+                .update();
+    }
+
+    /** The {@code since} of the table's latest migration. */
+    Version migrated(TableName table) {
+        return session.sql(
+                        "select since from lazaret.migrations where source = ? and table_id = ? order by 1 desc limit 1",
+                        source,
+                        table.id())
+                .query((row, number) -> Version.fromBytes(row.getBytes(1)))
+                .optional()
+                .orElse(Version.ORIGIN);
     }
 
     /**
@@ -246,6 +262,7 @@ final class Catalog {
             String name = Sql.name(column.name());
             String typed = name + "::" + column.type();
             try {
+                new HandAlterations(session).requireNone(table, List.of());
                 attempt(table, () -> {
                     if (!session.test("select exists (select from %s where %s <> %s)"
                             .formatted(table.sqlName(), name, ColumnTypes.textOf(typed)))) {

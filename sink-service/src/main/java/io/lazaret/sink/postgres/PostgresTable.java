@@ -12,9 +12,11 @@ import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.sink.apply.Past;
 import io.lazaret.sink.apply.PastRows;
+import io.lazaret.sink.apply.Refused;
 import io.lazaret.sink.apply.TableWrite;
 import io.lazaret.sink.apply.TargetTable;
 import io.lazaret.store.delivery.KeyIds;
+import io.lazaret.store.schema.AlteredTables;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +43,7 @@ final class PostgresTable implements TargetTable {
 
     private Registration table;
     private KeyIndex index;
+    private Version migrated;
     private @Nullable Staging staging;
     private int insertsUntilTrust;
     private @Nullable PostgresPast past;
@@ -57,6 +60,7 @@ final class PostgresTable implements TargetTable {
                         .formatted(Sql.name(claimed), Catalog.definitions(shape), VERSION)));
         this.index = new KeyIndex(table, catalog.typesOf(table.name()));
         this.ledger = new KeyLedger(session, table.number());
+        this.migrated = catalog.migrated(sourceName);
     }
 
     static List<String> ownColumns(Registration table) {
@@ -75,7 +79,13 @@ final class PostgresTable implements TargetTable {
             fitted.clear();
             index = new KeyIndex(table, catalog.typesOf(table.name()));
             staging = null;
+            migrated = catalog.migrated(sourceName);
         }
+    }
+
+    @Override
+    public Version migrated() {
+        return migrated;
     }
 
     @Override
@@ -84,6 +94,12 @@ final class PostgresTable implements TargetTable {
             return true;
         }
         lock(true);
+        new HandAlterations(session).requireNone(table, List.of());
+        if (table.altered()) {
+            throw new Refused(
+                    AlteredTables.CODE,
+                    "the target's table %s, or one beside it, was altered by hand".formatted(table.name()));
+        }
         follow();
         boolean mayBeTyped = KeyIndex.mayBeTyped(shape, catalog.typesOf(table.name()));
         boolean sameKey = table.key().equals(shape.key()) && (mayBeTyped || !table.typedKey());
@@ -176,7 +192,7 @@ final class PostgresTable implements TargetTable {
     @Override
     public Map<Row, Version> rows(List<Row> keys) {
         // Keys of another kind are asked for when the table could not be altered for them.
-        if (keys.isEmpty() || !keys.get(0).names().equals(table.key())) {
+        if (keys.isEmpty() || table.altered() || !keys.get(0).names().equals(table.key())) {
             return new HashMap<>();
         }
         var byId = new HashMap<String, Version>();
@@ -285,7 +301,14 @@ final class PostgresTable implements TargetTable {
     public void sweep(TableSchema shape, Marker marker) {
         Sweep sweep = sweepAt(marker.floor());
         KeyRange range = marker.range();
-        if (marker.kind() == Marker.Kind.TRUNCATED) {
+        if (table.altered()) {
+            // Its key may be gone. The sync that follows its mending sweeps it.
+        } else if (marker.kind() == Marker.Kind.TRUNCATED) {
+            try {
+                follow();
+            } catch (Refused refused) {
+                // The side table takes the columns that it has.
+            }
             sweep.truncate();
         } else if (marker.kind() == Marker.Kind.SYNC_ENDED && range == null) {
             sweep.whole(index);

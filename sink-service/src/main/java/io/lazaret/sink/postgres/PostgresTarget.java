@@ -1,6 +1,7 @@
 package io.lazaret.sink.postgres;
 
 import io.lazaret.core.event.Barrier;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
@@ -80,6 +81,20 @@ public final class PostgresTarget implements Target {
     public TargetTransaction begin(TopicBatch batch) throws SQLException {
         offsets.advance(session.connection(), batch);
         return new Transaction();
+    }
+
+    @Override
+    public void migrate(Migration migration) throws SQLException {
+        if (new Migrator(session, catalog, source, naming).migrate(migration)) {
+            tables.remove(migration.before().table());
+        }
+    }
+
+    @Override
+    public Map<TableName, String> alterations() throws SQLException {
+        Map<TableName, String> found = new HandAlterations(session).mark(source);
+        session.commit();
+        return found;
     }
 
     @Override

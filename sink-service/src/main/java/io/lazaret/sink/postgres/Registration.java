@@ -14,6 +14,7 @@ import java.util.List;
  * @param columns those that came from the source, dropped ones too; any others are the user's or Lazaret's
  * @param key empty for a stream
  * @param typedKey the key's own columns are unique, and there is no {@code _lz_key}
+ * @param altered by hand, so that it takes no rows
  * @param revision rises whenever the table is altered
  */
 record Registration(
@@ -25,6 +26,7 @@ record Registration(
         Version keyedSince,
         Version floor,
         Version horizon,
+        boolean altered,
         int revision) {
     static Registration read(ResultSet row, int unused) throws SQLException {
         return new Registration(
@@ -36,6 +38,7 @@ record Registration(
                 Version.fromBytes(row.getBytes("keyed_since")),
                 Version.fromBytes(row.getBytes("floor")),
                 Version.fromBytes(row.getBytes("horizon")),
+                row.getBoolean("altered"),
                 row.getInt("revision"));
     }
 

@@ -25,8 +25,12 @@ final class Sweep {
     /** Leaves no row, hold or deletion, whatever its version. */
     void everything() {
         session.execute(deletion("true"));
-        release("true");
+        releaseAll();
         session.execute("delete from lazaret.deleted_keys where table_number = " + table.number());
+    }
+
+    void releaseAll() {
+        release("true");
     }
 
     void truncate() {

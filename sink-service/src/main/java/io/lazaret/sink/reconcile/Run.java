@@ -15,6 +15,7 @@ import io.lazaret.store.reconcile.Finding;
 import io.lazaret.store.reconcile.Leg;
 import io.lazaret.store.reconcile.Reconciliation;
 import io.lazaret.store.reconcile.Reconciliation.Verdict;
+import io.lazaret.store.schema.SchemaChange;
 import io.lazaret.store.source.SourceTable;
 import io.lazaret.store.sync.TableSync;
 import java.time.Duration;
@@ -125,6 +126,12 @@ final class Run {
 
     /** Waits for the table's syncs while they move. Says why the table cannot be compared, if it cannot. */
     private Optional<String> awaitLoaded(TableName name) {
+        Optional<SchemaChange> undecided =
+                stores.changes().holding(job.source()).about(name);
+        if (undecided.isPresent()) {
+            return Optional.of(
+                    "It waits for schema change %d.".formatted(undecided.get().id()));
+        }
         Optional<List<TableSync>> stuck = way.pulse()
                 .outlast(() -> Optional.of(openSyncs(name))
                         .filter(syncs -> syncs.stream().anyMatch(sync -> !sync.paused())));

@@ -10,6 +10,7 @@ import io.lazaret.store.position.ValidationProgress;
 import io.lazaret.store.reconcile.Canaries;
 import io.lazaret.store.reconcile.Findings;
 import io.lazaret.store.reconcile.ReconciliationRuns;
+import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.schema.SchemaRegistry;
 import io.lazaret.store.source.SourceStates;
 import io.lazaret.store.source.SourceTables;
@@ -29,6 +30,7 @@ record Stores(
         SourceTables tables,
         TableSyncs syncs,
         SchemaRegistry schemas,
+        SchemaChanges changes,
         Contracts contracts,
         ValidationProgress validation,
         Obstacles obstacles,

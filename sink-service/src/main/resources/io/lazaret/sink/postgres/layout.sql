@@ -28,6 +28,9 @@ create table lazaret.tables (
     schema_name text    not null,
     table_name  text    not null,
     columns     text[]  not null,
+  -- Those that Lazaret gave the columns. A table that differs is altered, and takes no rows.
+  types       text[]  not null default '{}',
+  altered     boolean not null default false,
     key         text[]  not null,
     typed_key   boolean not null,
     keyed_since bytea   not null default decode(repeat('00', 20), 'hex'),
@@ -36,6 +39,14 @@ create table lazaret.tables (
     revision    int     not null default 0,
     unique (source, table_id),
     unique (schema_name, table_name)
+);
+
+-- The schema changes that the target has taken.
+create table lazaret.migrations (
+  source   text  not null,
+  table_id text  not null,
+  since    bytea not null,
+  primary key (source, table_id, since)
 );
 
 create table lazaret.deleted_keys (
@@ -114,6 +125,14 @@ create table lazaret.settlements (
     settled_at timestamptz not null,
     primary key (stream, name)
 );
+
+-- For a table that has been dropped.
+create function lazaret.forget(of_number int) returns void language sql as $$
+  delete from lazaret.held_keys where table_number = of_number;
+  delete from lazaret.deleted_keys where table_number = of_number;
+  delete from lazaret.syncs where table_number = of_number;
+  delete from lazaret.tables where number = of_number;
+$$;
 
 create view lazaret.holds as
 select t.source, t.schema_name, t.table_name, h.key, h.event_id, h.held_at

@@ -1,39 +1,20 @@
 package io.lazaret.system.capture;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lazaret.system.kit.SqlCase;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
 import io.lazaret.system.kit.TestPostgres;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import tools.jackson.databind.JsonNode;
 
 /** Runs each SQL case in a schema of its own, twice: its rows exist before the first sync, and arrive after it. */
 class ExactValuesTest {
     private static final String[] REFUSED = {"no_usable_key.deferred", "no_usable_key.keyless"};
-
-    private record Case(String schema, String setup, String rows, String changes) {
-        /** Each line's statements commit by themselves. */
-        void run(TestDatabase database, String script) throws SQLException {
-            try (Connection connection = database.connect();
-                    Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                for (String line :
-                        "set search_path = %s;\n%s".formatted(schema, script).split(";\n", 0)) {
-                    statement.execute(line);
-                }
-            }
-        }
-    }
 
     @Test
     void everyCaseReadsTheSameInTheTargetBySyncAndByStream() throws IOException, SQLException {
@@ -48,8 +29,8 @@ class ExactValuesTest {
                 "timezone = 'Asia/Kathmandu'")) {
             late.sql("alter database %s set %s".formatted(late.name(), setting));
         }
-        List<Case> cases = cases();
-        for (Case each : cases) {
+        List<SqlCase> cases = SqlCase.in("cases/*/*.sql");
+        for (SqlCase each : cases) {
             each.run(early, "create schema %s;\n%s%s".formatted(each.schema(), each.setup(), each.rows()));
             each.run(late, "create schema %s;\n%s".formatted(each.schema(), each.setup()));
         }
@@ -72,7 +53,7 @@ class ExactValuesTest {
             }
             lazaret.awaitEqual("early", warehouse, REFUSED);
 
-            for (Case each : cases) {
+            for (SqlCase each : cases) {
                 each.run(early, each.changes());
                 each.run(late, each.rows());
                 each.run(late, each.changes());
@@ -83,14 +64,5 @@ class ExactValuesTest {
             assertThat(lazaret.as("support").get("/quarantine").path("total").asInt())
                     .isZero();
         }
-    }
-
-    private static List<Case> cases() throws IOException {
-        var cases = new ArrayList<Case>();
-        for (Resource file : new PathMatchingResourcePatternResolver().getResources("classpath:cases/*/*.sql")) {
-            String[] parts = file.getContentAsString(UTF_8).split("(?m)^-- (rows|changes)\n", -1);
-            cases.add(new Case(file.getFilename().replace(".sql", ""), parts[0], parts[1], parts[2]));
-        }
-        return cases;
     }
 }

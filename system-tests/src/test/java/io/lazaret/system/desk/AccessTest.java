@@ -36,6 +36,8 @@ class AccessTest {
             new Grant("GET .*", EVERYONE),
             new Grant("POST /lookups?|(POST|PUT) /groups/\\{id}/note", EVERYONE),
             new Grant("POST /repairs.*", Set.of("approver")),
+            new Grant("POST /schema-changes.*", Set.of("approver")),
+            new Grant("POST /drain", Set.of("ops")),
             new Grant("POST /replays.*", Set.of("approver", "ops")),
             new Grant(
                     "(POST|DELETE) /(sources|streams|targets|gates|alerts|settlements|reconciliations).*",
@@ -46,7 +48,7 @@ class AccessTest {
 
     /** Enough for every form to be read and to reach its use case. */
     private static final String FORM =
-            "name=none&records=999999&password=p&stream=none&version=1&reason=r&note=n&digest=d&by=RETRY&text=t&table=a.b&from=&to=&way=w&file=f.csv";
+            "choice=KEEP&dataset=none.a.b&name=none&records=999999&password=p&stream=none&version=1&reason=r&note=n&digest=d&by=RETRY&text=t&table=a.b&from=&to=&way=w&file=f.csv";
 
     /** It names nothing that exists, so no call changes anything. */
     private static final String NOTHING = "999999";

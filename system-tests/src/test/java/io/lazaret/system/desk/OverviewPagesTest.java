@@ -60,7 +60,7 @@ class OverviewPagesTest {
 
         lazaret.as("ops").post("/sources/shop/pause", Map.of("reason", "The warehouse is being moved"));
         lazaret.bean(Alerts.class)
-                .raise("shop", "TABLE_GONE:public.<b>", "public.<b> was dropped or renamed at the source.");
+                .raise("shop", "TABLES_REFUSED:public.<b>", "public.<b> was dropped or renamed at the source.");
         ops.follow("Week")
                 .sees("Records are held up: shop at operator", "1 open alert")
                 .inspect("overview-blocked");

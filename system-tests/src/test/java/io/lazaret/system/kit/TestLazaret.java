@@ -200,7 +200,11 @@ public final class TestLazaret implements AutoCloseable {
 
     /** Runs a command that calls the API, as {@code ops}. */
     public CliResult cli(String... arguments) {
-        return CliResult.of(Stream.concat(Stream.of(arguments), Stream.of("--url", url(), "--token", token("ops")))
+        return cliAs("ops", arguments);
+    }
+
+    public CliResult cliAs(String user, String... arguments) {
+        return CliResult.of(Stream.concat(Stream.of(arguments), Stream.of("--url", url(), "--token", token(user)))
                 .toArray(String[]::new));
     }
 

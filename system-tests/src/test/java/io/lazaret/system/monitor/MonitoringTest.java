@@ -224,8 +224,8 @@ class MonitoringTest {
     void noticesOutlastAFailingWebhookAndArriveInOrder() {
         webhook.status = 503;
         Alerts alerts = lazaret.bean(Alerts.class);
-        alerts.raise("shop", "TABLE_GONE:x", "public.<!channel> was dropped.");
-        alerts.raise("shop", "TABLE_GONE:x", "public.<!channel> was dropped or renamed.");
+        alerts.raise("shop", "TABLES_REFUSED:x", "public.<!channel> was dropped.");
+        alerts.raise("shop", "TABLES_REFUSED:x", "public.<!channel> was dropped or renamed.");
         String id = Long.toString(alerts.open().get(0).id());
         await().untilAsserted(() -> assertThat(lazaret.cli("status").out())
                 .contains("The webhook answered with status 503. Notices waiting: 1")
@@ -238,9 +238,9 @@ class MonitoringTest {
                 .as("an acknowledged alert needs nobody else")
                 .isZero());
         assertThat(lazaret.cli("alert", "clear", id).exitCode()).isZero();
-        await().untilAsserted(
-                        () -> assertThat(events("TABLE_GONE:x")).containsExactly("RAISED", "ACKNOWLEDGED", "CLEARED"));
-        JsonNode raised = webhook.taken("TABLE_GONE:x").get(0);
+        await().untilAsserted(() ->
+                assertThat(events("TABLES_REFUSED:x")).containsExactly("RAISED", "ACKNOWLEDGED", "CLEARED"));
+        JsonNode raised = webhook.taken("TABLES_REFUSED:x").get(0);
         assertThat(raised.path("text").asString()).endsWith("WARNING. public.&lt;!channel&gt; was dropped or renamed.");
         assertThat(webhook.calls).allMatch(call -> call.authorization().equals("Bearer hook-token"));
         assertThat(webhook.calls)

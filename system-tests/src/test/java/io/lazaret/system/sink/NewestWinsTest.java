@@ -12,6 +12,7 @@ import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.Column;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
@@ -313,6 +314,11 @@ class NewestWinsTest {
         @Override
         public byte[] keyHash(TableName table, Row key) {
             return key.text().getBytes(UTF_8);
+        }
+
+        @Override
+        public List<Migration> migrations(TableName table) {
+            return List.of();
         }
 
         @Override

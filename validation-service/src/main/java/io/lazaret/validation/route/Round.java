@@ -3,6 +3,7 @@ package io.lazaret.validation.route;
 import io.lazaret.core.contract.Action;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.event.Change;
+import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
 import io.lazaret.core.event.RawEvent;
@@ -22,6 +23,9 @@ import io.lazaret.store.count.Tally;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
 import io.lazaret.store.quarantine.Admission;
+import io.lazaret.store.quarantine.Withheld;
+import io.lazaret.store.schema.HeldTables;
+import io.lazaret.store.schema.SchemaChange;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -33,7 +37,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges and publishes the records of one batch, and remembers what the store must be told of them. */
 final class Round {
-    private record Rejection(Message message, RuleChain chain, Verdict.Rejected verdict, Tally.Scope scope) {}
+    private record Rejection(
+            Message message,
+            RuleChain chain,
+            Verdict.Rejected verdict,
+            Tally.Scope scope,
+            @Nullable SchemaChange awaited) {
+        Rejection(Message message, RuleChain chain, Verdict.Rejected verdict, Tally.Scope scope) {
+            this(message, chain, verdict, scope, null);
+        }
+    }
 
     private final String source;
     private final TopicWriter valid;
@@ -47,6 +60,7 @@ final class Round {
     private final List<Rejection> held = new ArrayList<>();
     private final Map<Integer, Barrier> barriers = new HashMap<>();
     private Rulebook rulebook = Rulebook.EMPTY;
+    private @Nullable HeldTables heldTables;
 
     // Neighbouring records nearly always share their time.
     private Instant lastTime = Instant.EPOCH;
@@ -92,6 +106,9 @@ final class Round {
             routeEvent(entry, event);
             return;
         }
+        if (message instanceof Marker marker && heldTables().hides(marker.table())) {
+            return;
+        }
         if (message instanceof Barrier barrier) {
             barriers.merge(
                     entry.partition(), barrier, (kept, next) -> kept.version().isAfter(next.version()) ? kept : next);
@@ -108,6 +125,15 @@ final class Round {
             tally.add(scope, Outcome.DUPLICATE, List.of());
             return;
         }
+        SchemaChange awaited = heldTables().of(head.table(), head.version()).orElse(null);
+        if (awaited != null) {
+            var change = (Change) reader.read(entry.value());
+            if (!heldTables().hides(change.table())) {
+                valid.send(entry.partition(), entry.key(), writer.write(change.withheld()));
+            }
+            reject(new Rejection(change, chain, awaited.verdict(), scope, awaited));
+            return;
+        }
         List<Violation> warnings = List.of();
         if (head.operation() != Operation.DELETE && (chain.version() != 0 || head.image() == Change.Image.TOO_LARGE)) {
             var change = (Change) reader.read(entry.value());
@@ -121,6 +147,13 @@ final class Round {
         }
         forward(entry);
         passed(scope, warnings);
+    }
+
+    private HeldTables heldTables() {
+        if (heldTables == null) {
+            heldTables = services.changes().holding(source);
+        }
+        return heldTables;
     }
 
     private void routeEvent(TopicBatch.Entry entry, RawEvent raw) {
@@ -184,13 +217,15 @@ final class Round {
         return rulebook;
     }
 
+    private Withheld withheld(Rejection rejection) {
+        Withheld withheld = services.judge().withheld(rejection.message(), rejection.chain(), rejection.verdict());
+        return rejection.awaited() == null ? withheld : withheld.waitingFor(rejection.awaited());
+    }
+
     /** Call it once, in the transaction that moves the offsets. */
     void store() {
-        List<Admission> admissions = services.quarantine()
-                .hold(held.stream()
-                        .map(rejection ->
-                                services.judge().withheld(rejection.message(), rejection.chain(), rejection.verdict()))
-                        .toList());
+        List<Admission> admissions =
+                services.quarantine().hold(held.stream().map(this::withheld).toList());
         for (int i = 0; i < held.size(); i++) {
             tally.add(
                     held.get(i).scope(),

@@ -8,6 +8,7 @@ import io.lazaret.store.obstacle.Obstacles;
 import io.lazaret.store.position.StoreOffsets;
 import io.lazaret.store.position.ValidationProgress;
 import io.lazaret.store.quarantine.Quarantine;
+import io.lazaret.store.schema.SchemaChanges;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
 
@@ -20,6 +21,7 @@ record Services(
         StoreOffsets offsets,
         ValidationProgress progress,
         Quarantine quarantine,
+        SchemaChanges changes,
         Counts counts,
         Obstacles obstacles,
         Trips trips,

@@ -4,6 +4,7 @@ import io.lazaret.core.rules.Stage;
 import io.lazaret.store.quarantine.Groups;
 import io.lazaret.store.quarantine.Reason;
 import io.lazaret.store.quarantine.Status;
+import io.lazaret.store.schema.SchemaChange;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,11 @@ public record GroupView(
         @Nullable Instant oldestAt,
         Instant newestAt,
         Groups.@Nullable Note note) {
+
+    /** The schema change that its records wait for, if that is why they are held. */
+    public @Nullable Long schemaChange() {
+        return SchemaChange.idIn(ruleVersion);
+    }
 
     public long count(Status status) {
         return counts.getOrDefault(status, 0L);

@@ -33,6 +33,8 @@ public record SourceStatus(
         HALTED,
         RETIRING,
         RETIRED,
+        /** Only of a table, whose changes wait in quarantine for the decision on a schema change. */
+        HELD,
         /** Only of a table. */
         REFUSED
     }

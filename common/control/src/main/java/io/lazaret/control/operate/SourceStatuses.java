@@ -14,6 +14,8 @@ import io.lazaret.store.delivery.TargetProgress;
 import io.lazaret.store.lease.Leases;
 import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.obstacle.Obstacles;
+import io.lazaret.store.schema.AlteredTables;
+import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.source.Position;
 import io.lazaret.store.source.SourceState;
 import io.lazaret.store.source.SourceStates;
@@ -23,6 +25,7 @@ import io.lazaret.store.source.WalUsages;
 import io.lazaret.store.sync.TableSync;
 import io.lazaret.store.sync.TableSyncs;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +48,8 @@ public class SourceStatuses {
     private final Obstacles obstacles;
     private final Leases leases;
     private final TargetProgress progress;
+    private final SchemaChanges changes;
+    private final AlteredTables altered;
 
     private record Reading(Status status, @Nullable String cause) {}
 
@@ -56,7 +61,11 @@ public class SourceStatuses {
             WalUsages wal,
             Obstacles obstacles,
             Leases leases,
-            TargetProgress progress) {
+            TargetProgress progress,
+            SchemaChanges changes,
+            AlteredTables altered) {
+        this.changes = changes;
+        this.altered = altered;
         this.properties = properties;
         this.states = states;
         this.tables = tables;
@@ -86,8 +95,15 @@ public class SourceStatuses {
         Optional<Reading> blocked = blocked(source, state, present);
         List<TableSync> open = syncs.open(source);
         List<TableName> incomplete = syncs.leftIncomplete(source);
+        Map<TableName, Reading> stopped = stoppedTables(source);
         List<SourceStatus.Table> listed = tables.of(source).stream()
-                .map(table -> table(source, table, open, incomplete.contains(table.name()), blocked))
+                .map(table -> table(
+                        source,
+                        table,
+                        open,
+                        incomplete.contains(table.name()),
+                        Optional.ofNullable(stopped.get(table.name()))
+                                .or(() -> blocked.map(all -> new Reading(all.status(), null)))))
                 .toList();
         Reading reading = blocked.orElseGet(() -> flowing(state, listed));
         return new SourceStatus(
@@ -99,6 +115,22 @@ public class SourceStatuses {
                 wal.of(source).map(usage -> SourceStatus.Wal.of(slot, usage)).orElse(null),
                 targets(source),
                 listed);
+    }
+
+    /** The tables that stand while the rest of their source flows. */
+    private Map<TableName, Reading> stoppedTables(String source) {
+        var stopped = new HashMap<TableName, Reading>();
+        altered.of(source)
+                .forEach(table -> stopped.putIfAbsent(table.table(), new Reading(Status.HALTED, table.cause())));
+        changes.holding(source)
+                .changes()
+                .forEach(change -> stopped.putIfAbsent(
+                        change.change().after().table(),
+                        new Reading(
+                                Status.HELD,
+                                "Its changes wait for schema change %d: %s."
+                                        .formatted(change.id(), change.change().summary()))));
+        return stopped;
     }
 
     private Optional<Reading> blocked(String source, Optional<SourceState> state, List<Obstacle> present) {
@@ -148,6 +180,14 @@ public class SourceStatuses {
                 return new Reading(status, "%d of %d tables are not loaded yet.".formatted(count, listed.size()));
             }
         }
+        long stopped = listed.stream()
+                .filter(table -> table.status() == Status.HELD || table.status() == Status.HALTED)
+                .count();
+        if (stopped > 0) {
+            return new Reading(
+                    Status.LIVE,
+                    "%d of %d tables are held back, and the others flow.".formatted(stopped, listed.size()));
+        }
         boolean captures = listed.stream().anyMatch(table -> table.status() == Status.LIVE);
         return new Reading(Status.LIVE, captures ? null : "No table is captured. Check its globs with lazaret check.");
     }
@@ -162,7 +202,7 @@ public class SourceStatuses {
         } else if (table.refusal() != null) {
             reading = new Reading(Status.REFUSED, table.refusal());
         } else if (blocked.isPresent()) {
-            reading = new Reading(blocked.get().status(), null);
+            reading = blocked.get();
         } else if (own.stream().anyMatch(sync -> sync.paused() && sync.status() != TableSync.Status.SENT)) {
             reading = new Reading(Status.PAUSED, "Its sync is paused. Its changes still flow.");
         } else if (!own.isEmpty() || table.facts() == null) {

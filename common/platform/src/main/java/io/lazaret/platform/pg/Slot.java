@@ -17,6 +17,12 @@ public record Slot(Connection connection, String name) {
     public record State(
             boolean ours, boolean active, boolean lost, long restartLsn, long confirmedLsn, long currentLsn) {}
 
+    /** A position in the log after every transaction that has committed so far. */
+    public static long endOfLog(Connection connection) throws SQLException {
+        return Sql.query(connection, "select pg_current_wal_insert_lsn() - '0/0'", row -> row.getLong(1))
+                .get(0);
+    }
+
     public Optional<State> state() throws SQLException {
         return Sql.query(
                         connection,

@@ -21,10 +21,12 @@ public record Alert(
         @Nullable Instant clearedAt) {
     private static final Set<String> CRITICAL_KINDS = Set.of(
             "BLOCKED",
+            "SCHEMA_CHANGED",
             "SERVICE_ABSENT",
             "SLOT_ORPHANED",
             "SOURCE_HALTED",
             "TABLE_DROPPED",
+            "TARGET_ALTERED",
             "TOPIC_GAP",
             "UNEXPLAINED_ROWS",
             "WAL_BUDGET");

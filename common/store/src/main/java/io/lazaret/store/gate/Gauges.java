@@ -36,13 +36,16 @@ public class Gauges {
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** The minutes that begin at or after {@code from} and before {@code to}. A sync says nothing of today's quality. */
+    /**
+     * The minutes that begin at or after {@code from} and before {@code to}. A sync says nothing of today's quality, nor
+     * do records that wait for a schema change, which are taken off the totals again.
+     */
     public Sample sample(String source, Instant from, Instant to) {
         var judged = new LongAdder();
         List<Sample.Faults> faults = new ArrayList<>();
         jdbc.sql("""
-                        select reason, rule_version, sum(records), coalesce(sum(records) filter (where outcome = 'HELD'), 0)
-                        from validation_count
+                        select coalesce(nullif(reason, 'SCHEMA_CHANGED'), ''), rule_version, sum(counted), coalesce(sum(counted) filter (where outcome = 'HELD'), 0)
+                from validation_count, lateral (select case reason when 'SCHEMA_CHANGED' then -records else records end) c (counted)
                         where source = ? and minute >= ? and minute < ? and not from_sync and outcome not in ('DUPLICATE', 'ALREADY_HELD')
                         group by 1, 2 order by 1, 2""").params(source, utc(from), utc(to)).query(row -> {
             String reason = row.getString(1);

@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, for one batch, which arrivals open a record and what the others do to the records that they repeat. */
 final class Admissions {
-    record Content(Hash key, Hash payload, @Nullable String target, String occasion) {}
+    record Content(
+            Hash key,
+            Hash payload,
+            @Nullable String target,
+            @Nullable Long schemaChange,
+            String occasion) {}
 
     /** The newest arrival of each content that has no record yet. */
     final Map<Content, Arrival> opened = new LinkedHashMap<>();
@@ -55,7 +60,11 @@ final class Admissions {
         // Each repair of an event that a target refuses needs an answer of its own.
         String occasion = arrival.isRow() || arrival.version().revision() == 0 ? "" : arrival.eventId();
         var content = new Content(
-                arrival.keyHash(), arrival.payloadHash(), arrival.withheld().target(), occasion);
+                arrival.keyHash(),
+                arrival.payloadHash(),
+                arrival.withheld().target(),
+                arrival.schemaChange(),
+                occasion);
         boolean first = !opened.containsKey(content);
         opened.merge(content, arrival, Admissions::newer);
         return first ? Admission.OPENED : Admission.REPEATED;
@@ -95,8 +104,10 @@ final class Admissions {
         return false;
     }
 
+    /** What waits for a schema change has not been judged, so it repeats only what waits for the same one. */
     private List<HeldRecord> recordsUnder(Hash key, Arrival arrival) {
         return byKey.getOrDefault(key, List.of()).stream()
+                .filter(record -> Objects.equals(record.cause().schemaChange(), arrival.schemaChange()))
                 .filter(record -> Objects.equals(
                         record.cause().target(), arrival.withheld().target()))
                 .toList();

@@ -8,6 +8,7 @@ import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
+import io.lazaret.store.schema.SchemaChange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,11 @@ record Arrival(
 
     boolean isRow() {
         return withheld.message() instanceof Change;
+    }
+
+    @Nullable
+    Long schemaChange() {
+        return SchemaChange.idIn(withheld.ruleVersion());
     }
 
     Cause cause() {

@@ -2,6 +2,7 @@ package io.lazaret.store.quarantine;
 
 import io.lazaret.core.rules.Stage;
 import io.lazaret.core.schema.TableName;
+import io.lazaret.store.schema.SchemaChange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ public record Cause(
         @Nullable String target,
         List<String> reasonCodes,
         String ruleVersion) {
+
+    /** The schema change that they wait for, if that is why they are held. */
+    public @Nullable Long schemaChange() {
+        return SchemaChange.idIn(ruleVersion);
+    }
 
     /** Whether one repair suits both, as it does when only the rule version differs. */
     public boolean isLike(Cause other) {

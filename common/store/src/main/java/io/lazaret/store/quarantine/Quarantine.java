@@ -3,12 +3,14 @@ package io.lazaret.store.quarantine;
 import static java.util.Objects.requireNonNull;
 
 import io.lazaret.core.event.RawEvent;
+import io.lazaret.store.schema.SchemaChanges;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public class Quarantine {
     private final HeldRecords records;
     private final Payloads payloads;
     private final Confirmations confirmations;
+    private final SchemaChanges changes;
 
     Quarantine(
             JdbcClient jdbc,
@@ -37,7 +40,9 @@ public class Quarantine {
             Groups groups,
             HeldRecords records,
             Payloads payloads,
-            Confirmations confirmations) {
+            Confirmations confirmations,
+            SchemaChanges changes) {
+        this.changes = changes;
         this.jdbc = jdbc;
         this.keys = keys;
         this.groups = groups;
@@ -54,6 +59,10 @@ public class Quarantine {
         }
         List<Arrival> arrivals =
                 batch.stream().map(withheld -> Arrival.of(withheld, keys)).toList();
+        changes.noteHeld(arrivals.stream()
+                .map(Arrival::schemaChange)
+                .filter(Objects::nonNull)
+                .toList());
         Set<Hash> touched = arrivals.stream()
                 .flatMap(arrival -> Stream.of(arrival.keyHash(), arrival.receiptKey()))
                 .collect(Collectors.toSet());

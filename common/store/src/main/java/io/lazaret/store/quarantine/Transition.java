@@ -17,7 +17,7 @@ public enum Transition {
     /** Its repair was rejected or withdrawn before anything was sent. */
     RELEASE(Status.QUARANTINED, Status.PENDING_APPROVAL, Status.APPROVED),
     APPROVE(Status.APPROVED, Status.PENDING_APPROVAL),
-    /** A standing repair was approved before the record came. */
+    /** A standing repair was approved before the record came, or its schema change was. */
     APPROVE_STANDING(Status.APPROVED, Status.QUARANTINED),
     DROP(Status.DROPPED, Status.PENDING_APPROVAL),
     CLAIM(Status.REPLAYING, Status.APPROVED),

@@ -2,6 +2,7 @@ package io.lazaret.store.quarantine;
 
 import io.lazaret.core.event.Message;
 import io.lazaret.core.rules.Stage;
+import io.lazaret.store.schema.SchemaChange;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ public record Withheld(
         String owner,
         @Nullable String target,
         Map<String, String> lookups) {
+
+    /** The same record in the group of a schema change. */
+    public Withheld waitingFor(SchemaChange change) {
+        return new Withheld(message, id, stage, reasons, change.ruleVersion(), owner, target, lookups);
+    }
 
     @Override
     public String toString() {

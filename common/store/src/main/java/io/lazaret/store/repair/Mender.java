@@ -19,11 +19,15 @@ import io.lazaret.store.quarantine.Cause;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.quarantine.Status;
+import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.schema.SchemaRegistry;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +47,10 @@ public class Mender {
     private final Judge judge;
     private final Contracts contracts;
     private final SchemaRegistry schemas;
+    private final SchemaChanges changes;
 
-    Mender(Payloads payloads, Judge judge, Contracts contracts, SchemaRegistry schemas) {
+    Mender(Payloads payloads, Judge judge, Contracts contracts, SchemaRegistry schemas, SchemaChanges changes) {
+        this.changes = changes;
         this.payloads = payloads;
         this.judge = judge;
         this.contracts = contracts;
@@ -69,6 +75,7 @@ public class Mender {
                     "BAD_PATCH",
                     "A replacement is for one record: several would become copies of each other. Nothing was saved.");
         }
+        Set<Long> undecided = undecidedChangesOf(records);
         var patchers = new HashMap<Shape, Patcher>();
         var outcomes = new ArrayList<Outcome>(records.size());
         long bytes = 0;
@@ -79,6 +86,11 @@ public class Mender {
                 Outcome outcome;
                 if (record.status() != Status.QUARANTINED) {
                     outcome = notWaiting(record);
+                } else if (undecided.contains(record.cause().schemaChange())) {
+                    outcome = skipped(
+                            record,
+                            "It waits for schema change %d, whose approval replays it."
+                                    .formatted(record.cause().schemaChange()));
                 } else if (remedy.action() == Remedy.Action.DROP) {
                     outcome = new Outcome(record, Forecast.PASSES, null, null, null);
                 } else {
@@ -96,6 +108,15 @@ public class Mender {
             }
         }
         return outcomes;
+    }
+
+    private Set<Long> undecidedChangesOf(List<HeldRecord> records) {
+        return records.stream()
+                .map(record -> record.cause().schemaChange())
+                .filter(Objects::nonNull)
+                .distinct()
+                .filter(id -> changes.get(id).status().holdsRecords())
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private static Outcome notWaiting(HeldRecord record) {

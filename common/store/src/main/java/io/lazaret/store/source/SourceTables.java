@@ -1,5 +1,6 @@
 package io.lazaret.store.source;
 
+import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.pg.Sql;
 import java.util.List;
@@ -29,6 +30,17 @@ public class SourceTables {
                         row.getString("facts"),
                         row.getBoolean("retired")))
                 .list();
+    }
+
+    /** The table that a person names. */
+    public SourceTable captured(String source, @Nullable String id) {
+        return of(source).stream()
+                .filter(table -> table.isCaptured() && table.name().id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> LazaretException.notFound(
+                        "UNKNOWN_TABLE",
+                        "%s captures no table %s. Write it as schema.table; the source's status lists them."
+                                .formatted(source, id)));
     }
 
     /** Another table, as {@code source.schema.table}, that already has this name in the targets. */
