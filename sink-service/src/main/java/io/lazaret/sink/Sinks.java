@@ -3,19 +3,23 @@ package io.lazaret.sink;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.config.TargetProperties;
 import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.pg.StalledSessions;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.sink.apply.Store;
 import io.lazaret.sink.apply.StoreRoute;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.apply.TargetHandler;
+import io.lazaret.sink.atomic.AtomicApply;
 import io.lazaret.sink.iceberg.Lakes;
 import io.lazaret.sink.postgres.PostgresTarget;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.delivery.TargetProgress;
 import io.lazaret.store.obstacle.SourceReaders;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,9 +39,11 @@ final class Sinks implements SmartLifecycle {
     private final Topics topics;
     private final Store store;
     private final Alerts alerts;
+    private final AtomicApply atomic;
     private final Clock clock;
     private final Lakes lakes;
     private final Map<String, List<Worker>> sinks = new ConcurrentHashMap<>();
+    private final List<Worker> lockWatches = new ArrayList<>();
     private volatile @Nullable Worker keeper;
 
     Sinks(
@@ -46,6 +52,7 @@ final class Sinks implements SmartLifecycle {
             Topics topics,
             Store store,
             Alerts alerts,
+            AtomicApply atomic,
             Clock clock,
             Lakes lakes) {
         this.lakes = lakes;
@@ -55,12 +62,17 @@ final class Sinks implements SmartLifecycle {
         this.topics = topics;
         this.store = store;
         this.alerts = alerts;
+        this.atomic = atomic;
         this.clock = clock;
     }
 
     @Override
     public void start() {
         keeper = Worker.start("sink", this::startMissing);
+        properties
+                .targets()
+                .forEach((name, target) -> lockWatches.add(Worker.start(
+                        "sink." + name + ".locks", worker -> StalledSessions.watch(worker, target.database()))));
     }
 
     /** A stream may appear with its contract at any time. */
@@ -82,18 +94,22 @@ final class Sinks implements SmartLifecycle {
 
     private Worker startSink(StoreRoute route, TargetProperties settings) {
         return readers.start(
-                route.source(), TargetProgress.componentOf(route.target()), topics::valid, (topic, reader) -> {
-                    Consumer<String> onLoss =
-                            loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss);
-                    Target target = settings.iceberg() != null
-                            ? lakes.open(route, onLoss)
-                            : PostgresTarget.open(
-                                    settings.database(),
-                                    route,
-                                    table -> properties.nameInTargets(route.source(), table),
-                                    onLoss);
-                    return new TargetHandler(target, route, topic.partitions(), clock);
-                });
+                route.source(),
+                TargetProgress.componentOf(route.target()),
+                topics::valid,
+                (topic, reader) -> atomic.handler(
+                        route,
+                        topic,
+                        () -> open(route, settings),
+                        target -> new TargetHandler(target, route, topic.partitions(), clock)));
+    }
+
+    private Target open(StoreRoute route, TargetProperties settings) throws SQLException {
+        Consumer<String> onLoss = loss -> alerts.raise(route.source(), "TABLE_DROPPED:" + route.target(), loss);
+        return settings.iceberg() != null
+                ? lakes.open(route, onLoss)
+                : PostgresTarget.open(
+                        settings.database(), route, table -> properties.nameInTargets(route.source(), table), onLoss);
     }
 
     @Override
@@ -104,6 +120,8 @@ final class Sinks implements SmartLifecycle {
         }
         Worker.closeAll(sinks.values().stream().flatMap(List::stream).toList());
         sinks.clear();
+        Worker.closeAll(lockWatches);
+        lockWatches.clear();
         keeper = null;
     }
 

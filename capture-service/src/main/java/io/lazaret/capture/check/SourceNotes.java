@@ -1,6 +1,7 @@
 package io.lazaret.capture.check;
 
 import io.lazaret.capture.catalog.CapturedTable;
+import io.lazaret.capture.catalog.CatalogTable;
 import io.lazaret.capture.catalog.Choice;
 import io.lazaret.capture.catalog.Publication;
 import io.lazaret.capture.catalog.Refusal;
@@ -39,7 +40,13 @@ record SourceNotes(LazaretProperties properties, String source, Connection conne
             String subject = "table " + source + "." + choice.name();
             if (choice instanceof Refusal refusal) {
                 findings.add(Finding.blocker(subject, refusal.cause() + ".", refusal.remedy()));
-            } else if (choice instanceof CapturedTable table && !table.leftOut().isEmpty()) {
+            } else if (choice instanceof CapturedTable table && settings.atomic() && mayBeReadAgain(table)) {
+                findings.add(Finding.note(
+                        subject,
+                        "an update that leaves one of its large values alone is read again, and may show a later transaction's state early.",
+                        "alter table %s replica identity full;".formatted(Sql.name(table.name()))));
+            }
+            if (choice instanceof CapturedTable table && !table.leftOut().isEmpty()) {
                 findings.add(Finding.note(
                         subject,
                         "its generated columns are left out: %s.".formatted(String.join(", ", table.leftOut())),
@@ -55,6 +62,19 @@ record SourceNotes(LazaretProperties properties, String source, Connection conne
                         "Write it as schema.table; case counts.")));
         findings.addAll(server());
         return findings;
+    }
+
+    private boolean mayBeReadAgain(CapturedTable table) throws SQLException {
+        Object leaves = table.catalog().leaves().stream()
+                .filter(leaf -> !leaf.hasFullIdentity())
+                .map(CatalogTable.Part::oid)
+                .toArray(Long[]::new);
+        return !Sql.query(
+                        connection,
+                        "select from pg_class where oid = any (?::oid[]) and pg_relation_size(nullif(reltoastrelid, 0)) > 0",
+                        row -> true,
+                        leaves)
+                .isEmpty();
     }
 
     private List<Finding> server() throws SQLException {

@@ -20,6 +20,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,10 +42,12 @@ final class SourceSession {
     private final Types types;
     private final Floors floors;
     private final TableWatch tables;
+    private final BooleanSupplier handover;
     private long nextLook;
     private @Nullable CompletableFuture<Floors.Floor> lastFloor;
 
-    SourceSession(Capture capture, Connection connection, Types types) {
+    SourceSession(Capture capture, Connection connection, Types types, BooleanSupplier handover) {
+        this.handover = handover;
         this.capture = capture;
         this.stores = capture.stores();
         this.source = capture.source();
@@ -54,7 +57,7 @@ final class SourceSession {
         this.tables = new TableWatch(capture);
     }
 
-    /** Returns when the worker stops, or the source is halted or retired. */
+    /** Returns when the worker stops, or the source is halted, retired or has become another replica's. */
     void run(Worker worker, Position position, long slotLsn, ChangeStream.Proof proof, KeyedHash readIds)
             throws Exception {
         look();
@@ -95,7 +98,9 @@ final class SourceSession {
     private boolean tend(Worker worker, ReplicationSession session, ChangeStream stream, Syncing syncs)
             throws Exception {
         boolean busy = true;
-        while (worker.sleep(busy ? BUSY_ROUND : IDLE_ROUND) && !Sources.isHeldBack(stores, source)) {
+        while (worker.sleep(busy ? BUSY_ROUND : IDLE_ROUND)
+                && !handover.getAsBoolean()
+                && !Sources.isHeldBack(stores, source)) {
             session.requireRunning();
             stores.leases().renew(capture.lease());
             long began = System.nanoTime();

@@ -13,6 +13,7 @@ import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.TopicWriter;
 import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.pg.Slot;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.platform.work.Worker;
@@ -29,10 +30,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
-/** Captures every configured source whose lease this process can get, each apart from the others. */
+/** Captures this replica's share of the sources, each under its lease and apart from the others. */
 @Component
 final class Sources implements SmartLifecycle {
     private static final Duration RECHECK = Duration.ofSeconds(1);
@@ -42,6 +44,7 @@ final class Sources implements SmartLifecycle {
     private final CaptureStores stores;
     private final Topics topics;
     private final SourceReaders readers;
+    private final Placement placement;
     private final KeyedHash readIds;
     private final Clock clock;
     private final List<Worker> workers = new ArrayList<>();
@@ -51,9 +54,11 @@ final class Sources implements SmartLifecycle {
             CaptureStores stores,
             Topics topics,
             SourceReaders readers,
+            Placement placement,
             Keyring keyring,
             Clock clock) {
         this.readers = readers;
+        this.placement = placement;
         this.properties = properties;
         this.stores = stores;
         this.topics = topics;
@@ -64,6 +69,7 @@ final class Sources implements SmartLifecycle {
     @Override
     public void start() {
         alertOfOrphans();
+        workers.add(Worker.start("capture", placement::attend));
         for (String source : properties.sources().keySet()) {
             workers.add(Worker.start(
                     "capture." + source,
@@ -93,6 +99,7 @@ final class Sources implements SmartLifecycle {
     }
 
     private void capture(Worker worker, String source) throws Exception {
+        placement.awaitReplicas(worker);
         boolean halted = stores.obstacles().has(source, SourceStates.COMPONENT, Obstacle.Kind.HALT);
         SourceState.Phase phase =
                 stores.states().of(source).map(SourceState::phase).orElse(SourceState.Phase.OPENING);
@@ -100,13 +107,16 @@ final class Sources implements SmartLifecycle {
             Retirement.finish(source, properties, stores);
         }
         boolean resting = halted || phase == SourceState.Phase.RETIRED;
-        Optional<Lease> lease = resting ? Optional.empty() : stores.leases().acquire(SourceStates.leaseOf(source));
+        BooleanSupplier handover = placement.watchForHandover(source);
+        Optional<Lease> lease = resting || !placement.shouldTake(source)
+                ? Optional.empty()
+                : stores.leases().acquire(SourceStates.leaseOf(source));
         if (lease.isEmpty()) {
             worker.sleep(RECHECK);
             return;
         }
         try {
-            connect(worker, source, lease.get());
+            connect(worker, source, lease.get(), handover);
         } catch (Discontinuity | ExecutionException failure) {
             Throwable gap = Throwables.getCausalChain(failure).stream()
                     .filter(Discontinuity.class::isInstance)
@@ -121,7 +131,7 @@ final class Sources implements SmartLifecycle {
         }
     }
 
-    private void connect(Worker worker, String source, Lease lease) throws Exception {
+    private void connect(Worker worker, String source, Lease lease, BooleanSupplier handover) throws Exception {
         stores.states().move(source, SourceState.Phase.STREAMING, SourceState.Phase.OPENING);
         // Before the slot is made: while Kafka is away, a slot would only pile up WAL.
         Topic topic = topics.raw(source);
@@ -132,6 +142,8 @@ final class Sources implements SmartLifecycle {
             var continuity = new Continuity(properties, source);
             Position stored = new Opening(source, properties, stores, lease, continuity).open(connection);
             long slotLsn = continuity.prove(connection, stored);
+            // The lease is this replica's, so whoever still streams from the slot is frozen or cut off.
+            new Slot(connection, properties.slotOf(source)).endReading();
             // Only now, because making a slot waits on the locks of running transactions.
             Sql.execute(connection, "set lock_timeout = '1500ms'");
             var types = new Types();
@@ -144,7 +156,7 @@ final class Sources implements SmartLifecycle {
                     new TableChooser(properties.source(source), types),
                     writer,
                     clock);
-            new SourceSession(capture, connection, types)
+            new SourceSession(capture, connection, types, handover)
                     .run(
                             worker,
                             stored.in(continuity.history(connection)),

@@ -92,14 +92,15 @@ final class ChunkReader {
                 leaf.get(), table.columns().stream().map(Column::name).toList(), condition, buffer));
     }
 
-    private void publish(TableSync.Start start, CapturedTable table, List<CopyLine> lines) {
+    private void publish(TableSync.Start start, CapturedTable table, List<CopyLine> lines) throws SQLException {
         List<String> columns = table.columns().stream().map(Column::name).toList();
         String idPrefix = capture.eventIdPrefix(start.floor().position());
-        var origin = new Origin(
-                start.floor().position(),
-                0,
-                start.floorAt(),
-                capture.clock().instant().truncatedTo(ChronoUnit.MILLIS));
+        // Every commit that these rows may show lies before this place.
+        long readAt = Sql.query(
+                        reader.connection(), "select pg_current_wal_insert_lsn() - '0/0'", row -> row.getLong(1))
+                .get(0);
+        var origin =
+                new Origin(readAt, 0, start.floorAt(), capture.clock().instant().truncatedTo(ChronoUnit.MILLIS));
         for (CopyLine line : lines) {
             boolean fits = line.length() <= capture.maxRowBytes();
             Row row = fits ? line.row(columns) : line.row(columns, table.key()::contains);

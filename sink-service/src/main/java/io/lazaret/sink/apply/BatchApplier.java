@@ -38,6 +38,22 @@ public final class BatchApplier {
      */
     public boolean apply(TopicBatch batch, List<Message> messages) throws SQLException {
         TargetTransaction transaction = target.begin(batch);
+        Effects effects = write(transaction, batch, messages);
+        transaction.commit();
+        effects.committed(route);
+        return effects.isAwaited();
+    }
+
+    /** What the target refused of a batch, and what is to be run once the batch has committed. */
+    public record Part(List<Refusal> refusals, Runnable afterCommit) {}
+
+    /** Applies the batch within a larger transaction, which the caller ends. */
+    public Part applyPart(TopicBatch batch, List<Message> messages) throws SQLException {
+        Effects effects = write(target.begin(batch), batch, messages);
+        return new Part(effects.refusals(), () -> effects.committed(route));
+    }
+
+    private Effects write(TargetTransaction transaction, TopicBatch batch, List<Message> messages) {
         var sorter = new Sorter(transaction.marks());
         for (int i = 0; i < messages.size(); i++) {
             TopicBatch.Entry entry = batch.entries().get(i);
@@ -53,8 +69,8 @@ public final class BatchApplier {
         }
         sorter.moved.forEach((partition, position) ->
                 transaction.mark(partition, new PartitionMark(position.highest, position.barrier)));
-        effects.commit(transaction, route);
-        return effects.isAwaited();
+        effects.write(transaction, route);
+        return effects;
     }
 
     private boolean isAddressed(@Nullable String onlyTarget) {

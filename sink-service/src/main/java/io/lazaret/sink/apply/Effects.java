@@ -8,7 +8,6 @@ import io.lazaret.store.delivery.Receipt;
 import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.delivery.TargetCounts.Scope;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -95,6 +94,10 @@ final class Effects {
         corrections++;
     }
 
+    List<Refusal> refusals() {
+        return refusals;
+    }
+
     void swept() {
         swept = true;
     }
@@ -115,7 +118,7 @@ final class Effects {
     }
 
     /** The refusals go first: an offset must not pass a record that is neither in the target nor in the store. */
-    void commit(TargetTransaction transaction, Route route) throws SQLException {
+    void write(TargetTransaction transaction, Route route) {
         if (!refusals.isEmpty()) {
             route.quarantine(refusals);
         }
@@ -128,7 +131,9 @@ final class Effects {
                         .thenComparing(Scope::batch)
                         .thenComparing(Scope::synced)))
                 .forEach(entry -> transaction.count(entry.getKey(), tallyOf(entry.getValue())));
-        transaction.commit();
+    }
+
+    void committed(Route route) {
         counts.entrySet().stream()
                 .filter(entry -> !ReplayMark.isBatch(entry.getKey().batch()))
                 .map(entry -> tallyOf(entry.getValue()))

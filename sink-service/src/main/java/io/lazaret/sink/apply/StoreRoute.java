@@ -75,7 +75,7 @@ public record StoreRoute(String source, String target, Store store, TargetMeters
                 store.judge().lookups(refusal.message(), chain));
     }
 
-    boolean hasDelivered() {
+    public boolean hasDelivered() {
         return store.counts().hasAny(source, target);
     }
 

@@ -89,6 +89,11 @@ public final class TargetHandler implements TopicHandler {
         }
     }
 
+    /** Says that somebody else has committed to the target, so that {@link #idle} has something to report. */
+    public void committedElsewhere() {
+        unreported = true;
+    }
+
     @Override
     public Duration linger() {
         return target.linger();

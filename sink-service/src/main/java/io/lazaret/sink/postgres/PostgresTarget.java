@@ -16,6 +16,7 @@ import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.apply.TargetTable;
 import io.lazaret.sink.apply.TargetTransaction;
+import io.lazaret.sink.atomic.Stage;
 import io.lazaret.store.delivery.Receipt;
 import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
@@ -32,7 +33,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database as a target. Rows, versions, holds, counts and offsets commit together. */
-public final class PostgresTarget implements Target {
+public final class PostgresTarget implements Stage.Owner {
     private final Session session;
     private final String source;
     private final UnaryOperator<TableName> naming;
@@ -95,6 +96,12 @@ public final class PostgresTarget implements Target {
         Map<TableName, String> found = new HandAlterations(session).mark(source);
         session.commit();
         return found;
+    }
+
+    @Override
+    public Stage stage() {
+        // What the tables remember of their shapes may have been rolled back.
+        return new PostgresStage(session, source, tables::clear);
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Follows a position in the source's log through capture, validation and a target. Each of them halts at a gap, so a
@@ -72,7 +73,8 @@ record Continuity(String source, Ends ends, Stores stores, Pulse pulse) {
     /** The first stage that has not passed the position. */
     private Optional<Stage> behind(String target, long lsn) {
         for (Obstacle obstacle : obstacles(target)) {
-            if (obstacle.kind() == Obstacle.Kind.HALT || obstacle.kind() == Obstacle.Kind.PAUSE) {
+            if (Set.of(Obstacle.Kind.HALT, Obstacle.Kind.PAUSE, Obstacle.Kind.WAIT)
+                    .contains(obstacle.kind())) {
                 String state = obstacle.kind() == Obstacle.Kind.HALT ? "halted" : "paused";
                 throw broken("%s is %s, so %s cannot catch up with it: %s"
                         .formatted(source, state, target, obstacle.cause()));

@@ -19,6 +19,27 @@ create table lazaret.partitions (
     primary key (source, number)
 );
 
+-- An atomic source's records wait here, compressed, until their transactions are whole.
+create table lazaret.parcels (
+    id        bigint generated always as identity primary key,
+    source    text  not null,
+    partition int   not null,
+    first_due bytea not null,
+    last_due  bytea not null,
+    content   bytea not null
+);
+alter table lazaret.parcels alter content set storage external;
+create index on lazaret.parcels (source, first_due);
+create index on lazaret.parcels (source, partition, id);
+
+create table lazaret.staged_partitions (
+    source  text  not null,
+    number  int   not null,
+    barrier bytea not null,
+    due     bytea not null,
+    primary key (source, number)
+);
+
 -- The tables that Lazaret made. Writers share a table's row lock; a sweep, a change of shape and a settlement take it alone.
 -- A side table is listed under its table's id, with ':deleted' or ':history' after the source.
 create table lazaret.tables (

@@ -21,15 +21,24 @@ final class Backlog implements Runnable {
     @Option(names = "--without-connect", description = "Leave out Kafka Connect, which takes longest.")
     private boolean withoutConnect;
 
+    @Option(names = "--atomic", description = "Also drain it with a Lazaret that publishes whole transactions.")
+    private boolean withAtomic;
+
     @Override
     public void run() {
         var rig = new Rig();
         rig.shop.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
+        TestDatabase whole = rig.targets.database("whole");
         try (TestLazaret lazaret = rig.lazaret();
+                TestLazaret atomic = withAtomic ? rig.atomicLazaret(whole) : null;
                 KafkaConnect connect = withoutConnect ? null : new KafkaConnect(rig)) {
             Rig.say("Giving each contender its slot, then writing the backlog.");
             Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher("1g")));
             lazaret.stop();
+            if (atomic != null) {
+                Rig.awaitLive(atomic, atomic.launch(Rig.launcher("1g")));
+                atomic.stop();
+            }
             if (connect != null) {
                 Rig.awaitTrue(connect.target, "select count(*) = 1 from orders", connect.start());
                 connect.stop();
@@ -39,7 +48,10 @@ final class Backlog implements Runnable {
             int changes = write(rig.shop);
 
             var results = new Results("%,d changes, rules on, 1 GB heap".formatted(changes), changes, "changes/s");
-            results.add("Lazaret", drain(rig, lazaret));
+            results.add("Lazaret", drain(rig, lazaret, rig.warehouse));
+            if (atomic != null) {
+                results.add("Lazaret, atomic", drain(rig, atomic, whole));
+            }
             if (connect != null) {
                 results.add(KafkaConnect.NAME, drain(rig, connect));
             }
@@ -65,11 +77,11 @@ final class Backlog implements Runnable {
         return rounds * CHANGES_A_ROUND;
     }
 
-    private static Meter.Reading drain(Rig rig, TestLazaret lazaret) {
+    private static Meter.Reading drain(Rig rig, TestLazaret lazaret, TestDatabase target) {
         rig.settle();
         Child process = lazaret.launch(Rig.launcher("1g"));
         rig.awaitSlot("active", process);
-        Meter.Reading reading = finish(rig, rig.meter(lazaret, process), rig.warehouse, Orders.IN_WAREHOUSE, process);
+        Meter.Reading reading = finish(rig, rig.meter(lazaret, process), target, Orders.IN_WAREHOUSE, process);
         lazaret.stop();
         return reading;
     }

@@ -48,6 +48,13 @@ final class Rig {
                 .build();
     }
 
+    /** The same, with whole transactions, into this target. */
+    TestLazaret atomicLazaret(TestDatabase target) {
+        TestLazaret lazaret = lazaret();
+        lazaret.settings("lazaret: {sources.shop.atomic: true, targets.warehouse: %s}".formatted(target.yaml()));
+        return lazaret;
+    }
+
     /** Waits while the processes live, and looks seldom enough to cost them little. */
     static ConditionFactory patiently(Child... processes) {
         return await().atMost(Duration.ofHours(1))

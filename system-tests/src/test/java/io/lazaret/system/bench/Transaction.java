@@ -10,11 +10,14 @@ final class Transaction implements Runnable {
     @Option(names = "--size", description = "Rows in the transaction.")
     private int size = 5_000_000;
 
+    @Option(names = "--atomic", description = "Stage it in the target, and publish it in one commit.")
+    private boolean atomic;
+
     @Override
     public void run() {
         var rig = new Rig();
         rig.shop.sql(Orders.TABLE);
-        try (TestLazaret lazaret = rig.lazaret()) {
+        try (TestLazaret lazaret = atomic ? rig.atomicLazaret(rig.warehouse) : rig.lazaret()) {
             Child process = lazaret.launch(Rig.launcher("512m"));
             Rig.awaitLive(lazaret, process);
             rig.shop.sql(Orders.insert(1, size) + ";" + Orders.LAST_ROWS);

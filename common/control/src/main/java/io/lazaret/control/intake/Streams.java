@@ -220,7 +220,7 @@ public class Streams {
     private static Status statusUnder(Obstacle obstacle) {
         return switch (obstacle.kind()) {
             case OUTAGE, BRIDGED -> Status.LIVE;
-            case PAUSE -> Status.PAUSED;
+            case PAUSE, WAIT -> Status.PAUSED;
             case HALT -> Status.HALTED;
         };
     }

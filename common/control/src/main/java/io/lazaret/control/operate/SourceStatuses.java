@@ -143,6 +143,7 @@ public class SourceStatuses {
         return because(present, Obstacle.Kind.HALT, Status.HALTED)
                 .or(() -> because(present, Obstacle.Kind.PAUSE, Status.PAUSED))
                 .or(() -> because(present, Obstacle.Kind.OUTAGE, Status.RETRYING))
+                .or(() -> because(present, Obstacle.Kind.WAIT, Status.PAUSED))
                 .or(() -> present.isEmpty()
                         ? Optional.empty()
                         : Optional.of(new Reading(Status.SYNCING, "A full sync is about to close the gap.")))

@@ -129,7 +129,7 @@ public class Blockers {
     private static Optional<Blocker> blocker(Obstacle obstacle) {
         Blocker.Kind kind = switch (obstacle.kind()) {
             case OUTAGE -> Blocker.Kind.OUTAGE;
-            case PAUSE -> Blocker.Kind.PAUSE;
+            case PAUSE, WAIT -> Blocker.Kind.PAUSE;
             case HALT -> Blocker.Kind.HALT;
             case BRIDGED -> null;
         };

@@ -39,7 +39,7 @@ public record ReplayMark(long jobId, boolean closesGap) {
         return batchOf(jobId);
     }
 
-    List<Header> headers() {
+    public List<Header> headers() {
         Header id = new RecordHeader(JOB_ID, Long.toString(jobId).getBytes(UTF_8));
         return closesGap ? List.of(id, new RecordHeader(CLOSES_GAP, new byte[0])) : List.of(id);
     }

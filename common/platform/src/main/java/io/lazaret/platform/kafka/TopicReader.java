@@ -40,6 +40,7 @@ public final class TopicReader implements AutoCloseable {
 
     private List<TopicBatch.Entry> gathered = new ArrayList<>();
     private long gatheredBytes;
+    private boolean leaving;
     private long dueNanos = System.nanoTime();
 
     TopicReader(KafkaConsumer<byte[], byte[]> consumer, Topic topic, UnaryOperator<byte[]> resolver) {
@@ -77,6 +78,7 @@ public final class TopicReader implements AutoCloseable {
                 onProgress.run();
             }
         }
+        leaving = worker.isStopping();
     }
 
     private void requireOffsets(TopicHandler handler) throws SQLException {
@@ -147,9 +149,14 @@ public final class TopicReader implements AutoCloseable {
         handler.handle(batch);
     }
 
+    /** A reader that will be back keeps its partitions. One whose process is stopping hands them over at once. */
     @Override
     public void close() {
-        consumer.close(CloseOptions.timeout(Duration.ofMillis(200)));
+        consumer.close(
+                leaving
+                        ? CloseOptions.timeout(Duration.ofSeconds(1))
+                                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                        : CloseOptions.timeout(Duration.ofMillis(200)));
     }
 
     /** Puts each partition that the group hands over at its stored offset. */

@@ -8,6 +8,10 @@ import java.util.Optional;
 public record Slot(Connection connection, String name) {
     private static final int FIRST_WITH_FAILOVER = 17;
 
+    /** A slot of this name in another database is left alone. */
+    private static final String OF_THIS_DATABASE =
+            " from pg_replication_slots where slot_name = ? and database = current_database()";
+
     /**
      * A slot as the server has it.
      *
@@ -58,10 +62,13 @@ public record Slot(Connection connection, String name) {
         Sql.execute(connection, "select pg_replication_slot_advance(?, pg_current_wal_flush_lsn())", name);
     }
 
-    /** Ends the session that reads it, if there is one. A slot of this name in another database is left alone. */
+    /** Ends the session that reads it, if there is one. */
+    public void endReading() throws SQLException {
+        Sql.execute(connection, "select pg_terminate_backend(active_pid, 5000)" + OF_THIS_DATABASE, name);
+    }
+
     public void drop() throws SQLException {
-        String ofThisDatabase = " from pg_replication_slots where slot_name = ? and database = current_database()";
-        Sql.execute(connection, "select pg_terminate_backend(active_pid, 5000)" + ofThisDatabase, name);
-        Sql.execute(connection, "select pg_drop_replication_slot(slot_name)" + ofThisDatabase, name);
+        endReading();
+        Sql.execute(connection, "select pg_drop_replication_slot(slot_name)" + OF_THIS_DATABASE, name);
     }
 }

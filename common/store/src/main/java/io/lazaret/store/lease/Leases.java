@@ -2,6 +2,7 @@ package io.lazaret.store.lease;
 
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Instance;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -48,6 +49,21 @@ public class Leases {
                 .param(name)
                 .query(Boolean.class)
                 .single();
+    }
+
+    /** The names of the leases that begin so and are held, in their order. */
+    public List<String> heldUnder(String prefix) {
+        return jdbc.sql("select name from lease where starts_with(name, ?) and expires_at > now() order by name")
+                .param(prefix)
+                .query((row, number) -> row.getString(1))
+                .list();
+    }
+
+    /** For leases that are named after their holders, and whose tokens fence nothing. */
+    public void forgetExpiredUnder(String prefix) {
+        jdbc.sql("delete from lease where starts_with(name, ?) and expires_at <= now()")
+                .param(prefix)
+                .update();
     }
 
     public void release(Lease lease) {

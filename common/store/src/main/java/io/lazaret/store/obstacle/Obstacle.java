@@ -20,6 +20,8 @@ public record Obstacle(String source, String component, Kind kind, String cause,
         OUTAGE,
         /** A person or a gate wants records to wait in the raw topic, until a person releases them. */
         PAUSE,
+        /** An atomic source's changes are staged in a target until a held record is settled. */
+        WAIT,
         /** Continuity cannot be proved. Only a full sync ends it. */
         HALT,
         /** A halt for which that sync has been asked: its component may now start afresh. */

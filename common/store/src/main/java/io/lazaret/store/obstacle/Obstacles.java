@@ -16,13 +16,13 @@ public class Obstacles {
         this.jdbc = jdbc;
     }
 
-    /** An outage never takes the place of a pause or a halt. */
+    /** An outage never takes the place of a pause or a halt, and a wait takes the place of nothing. */
     public void put(String source, String component, Obstacle.Kind kind, String cause) {
         jdbc.sql("""
                         insert into obstacle as o (source, component, kind, cause) values (?, ?, ?, ?)
                         on conflict (source, component) do update
                         set kind = excluded.kind, cause = excluded.cause, since = case when o.kind = excluded.kind then o.since else now() end
-                        where excluded.kind <> 'OUTAGE' or o.kind = 'OUTAGE'""").params(source, component, kind.name(), cause).update();
+                        where excluded.kind not in ('OUTAGE', 'WAIT') or o.kind in (excluded.kind, 'WAIT')""").params(source, component, kind.name(), cause).update();
     }
 
     /** Says whether there was one. */
