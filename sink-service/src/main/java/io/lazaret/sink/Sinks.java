@@ -69,10 +69,12 @@ final class Sinks implements SmartLifecycle {
     @Override
     public void start() {
         keeper = Worker.start("sink", this::startMissing);
-        properties
-                .targets()
-                .forEach((name, target) -> lockWatches.add(Worker.start(
-                        "sink." + name + ".locks", worker -> StalledSessions.watch(worker, target.database()))));
+        properties.targets().forEach((name, target) -> {
+            if (target.iceberg() == null) {
+                lockWatches.add(Worker.start(
+                        "sink." + name + ".locks", worker -> StalledSessions.watch(worker, target.database())));
+            }
+        });
     }
 
     /** A stream may appear with its contract at any time. */
