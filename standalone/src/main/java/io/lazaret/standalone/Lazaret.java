@@ -19,6 +19,7 @@ import io.lazaret.standalone.cli.RestoreCommand;
 import io.lazaret.standalone.cli.RevealCommand;
 import io.lazaret.standalone.cli.RunCommand;
 import io.lazaret.standalone.cli.SchemaCommand;
+import io.lazaret.standalone.cli.ShadowCommand;
 import io.lazaret.standalone.cli.SourceCommand;
 import io.lazaret.standalone.cli.StatusCommand;
 import io.lazaret.standalone.cli.SyncCommand;
@@ -55,6 +56,7 @@ import picocli.CommandLine.ScopeType;
             SourceCommand.class,
             SyncCommand.class,
             SchemaCommand.class,
+            ShadowCommand.class,
             ReconcileCommand.class,
             LedgerCommand.class,
             ContractCommand.class,

@@ -79,12 +79,14 @@ public final class Show {
                     "PASSES",
                     "PRESENT",
                     "GRANTED",
-                    "PUBLISHED" -> "good";
+                    "PUBLISHED",
+                    "PROMOTED" -> "good";
             case "IN_FLIGHT",
                     "SYNCING",
                     "RUNNING",
                     "REPLAYING",
                     "MIGRATING",
+                    "BUILDING",
                     "APPROVED",
                     "QUEUED",
                     "TRYING",
@@ -96,6 +98,7 @@ public final class Show {
                     "QUARANTINED",
                     "PENDING_APPROVAL",
                     "PENDING",
+                    "READY",
                     "PAUSED",
                     "STOPPED",
                     "RETRYING",

@@ -20,6 +20,11 @@ record Arrival(
         Version version,
         boolean fresh,
         @Nullable ReplayMark replay) {
+    /** The hold that stands in for a change. */
+    Arrival withheld() {
+        return new Arrival(((Change) message).withheld(), partition, schemaVersion, version, fresh, replay);
+    }
+
     /** Streamed changes ascend on their partition, so one that does not has come before, and was counted then. */
     static boolean isRedelivery(Change change, boolean fresh) {
         return !fresh && change.version().revision() == 0 && change.operation() != Operation.READ;

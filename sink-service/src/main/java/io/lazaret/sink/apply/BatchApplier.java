@@ -61,9 +61,13 @@ public final class BatchApplier {
         }
         var effects = new Effects();
         // In one order, so that replicas cannot deadlock.
-        new TreeMap<>(sorter.tables)
-                .forEach((table, arrivals) -> new TableApplier(route, transaction, effects, table, arrivals)
-                        .apply(batch.topic().partitions()));
+        new TreeMap<>(sorter.tables).forEach((table, arrivals) -> {
+            var shadow = new ShadowApplier(route, transaction, table);
+            var live = new TableApplier(
+                    route, transaction, effects, table, sorter.feedsShadow ? shadow.forLiveTable(arrivals) : arrivals);
+            live.apply(batch.topic().partitions());
+            shadow.apply(live.table(), arrivals, batch.topic().partitions());
+        });
         if (!sorter.events.isEmpty()) {
             new FactApplier(route, transaction, effects, sorter.events).apply();
         }
@@ -104,6 +108,7 @@ public final class BatchApplier {
         private final Map<Integer, Position> moved = new HashMap<>();
         private final Map<TableName, List<Arrival>> tables = new HashMap<>();
         private final List<FactApplier.Delivery> events = new ArrayList<>();
+        private boolean feedsShadow;
 
         Sorter(Map<Integer, PartitionMark> stored) {
             this.stored = stored;
@@ -111,7 +116,9 @@ public final class BatchApplier {
 
         void add(Message message, int partition, @Nullable ReplayMark replay) {
             if (message instanceof Change change) {
-                if (isAddressed(change.onlyTarget())) {
+                boolean forShadow = change.onlyTarget() != null && ShadowApplier.isForShadow(route, change);
+                feedsShadow |= forShadow;
+                if (forShadow || isAddressed(change.onlyTarget())) {
                     add(change, partition, change.table(), change.schemaVersion(), change.version(), replay);
                 }
             } else if (message instanceof Event event) {

@@ -2,6 +2,7 @@ package io.lazaret.sink.apply;
 
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.rules.RuleChain;
 import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
@@ -19,6 +20,8 @@ public interface Route {
     DeleteMode deletes(TableName table);
 
     TableSchema shape(TableName table, int version);
+
+    RuleChain rules(int version);
 
     /** Those that the targets have been given, oldest first. */
     List<Migration> migrations(TableName table);

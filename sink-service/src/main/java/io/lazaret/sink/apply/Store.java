@@ -1,6 +1,7 @@
 package io.lazaret.sink.apply;
 
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.delivery.Receipts;
 import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.delivery.TargetProgress;
@@ -25,6 +26,7 @@ public record Store(
         AlteredTables altered,
         RecordKeys keys,
         Judge judge,
+        Contracts contracts,
         Quarantine quarantine,
         Receipts receipts,
         SyncArrivals arrivals,

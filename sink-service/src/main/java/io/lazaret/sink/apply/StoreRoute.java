@@ -40,6 +40,11 @@ public record StoreRoute(String source, String target, Store store, TargetMeters
     }
 
     @Override
+    public RuleChain rules(int version) {
+        return store.contracts().version(version);
+    }
+
+    @Override
     public List<Migration> migrations(TableName table) {
         return store.changes().migrations(source, List.of()).stream()
                 .filter(change -> change.table().equals(table))

@@ -4,16 +4,21 @@ import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Hold;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.Mapping;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
+import io.lazaret.platform.config.DeleteMode;
 import io.lazaret.store.delivery.Receipt;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one table's share of a batch. */
@@ -29,17 +34,32 @@ final class TableApplier {
     private final @Nullable PastKeeper keeper;
 
     TableApplier(Route route, TargetTransaction transaction, Effects effects, TableName name, List<Arrival> arrivals) {
+        this(route, transaction, effects, name, arrivals, transaction::table, route.deletes(name));
+    }
+
+    TableApplier(
+            Route route,
+            TargetTransaction transaction,
+            Effects effects,
+            TableName name,
+            List<Arrival> arrivals,
+            BiFunction<TableSchema, Boolean, TargetTable> opener,
+            DeleteMode deletes) {
         this.route = route;
         this.transaction = transaction;
         this.effects = effects;
         this.name = name;
-        this.table = transaction.table(
+        this.table = opener.apply(
                 route.shape(name, arrivals.get(0).schemaVersion()),
                 arrivals.stream().anyMatch(arrival -> arrival.message() instanceof Marker));
         this.arrivals = Lineage.carry(route, name, table.migrated(), arrivals, this::leaveBehind);
-        this.keeper = Past.of(route.deletes(name))
+        this.keeper = Past.of(deletes)
                 .map(past -> new PastKeeper(past, table.past(past)))
                 .orElse(null);
+    }
+
+    TargetTable table() {
+        return table;
     }
 
     void apply(int partitions) {
@@ -64,7 +84,7 @@ final class TableApplier {
     }
 
     private TableSchema shapeOf(Arrival arrival) {
-        TableSchema shape = route.shape(name, arrival.schemaVersion());
+        TableSchema shape = table.mapping().of(route.shape(name, arrival.schemaVersion()));
         return keeper == null ? shape : keeper.stored(shape);
     }
 
@@ -73,6 +93,12 @@ final class TableApplier {
         if (loaded && run.stream().noneMatch(TableApplier::bringsShape)) {
             return true;
         }
+        table.mapping().clashIn(route.shape(name, shape.version())).ifPresent(column -> {
+            throw new Refused(
+                    "MAPPING_CLASH",
+                    "the source has a new column %s, and the target's mapping gives that name to another; promote a shadow that tells them apart"
+                            .formatted(column));
+        });
         if (keeper != null) {
             keeper.beforeFitting(run);
         }
@@ -113,7 +139,7 @@ final class TableApplier {
         if (keeper != null) {
             keeper.beforeSweeping(marker);
         }
-        table.sweep(route.shape(name, marker.schemaVersion()), marker);
+        table.sweep(table.mapping().of(route.shape(name, marker.schemaVersion())), marker);
         effects.swept();
     }
 
@@ -172,6 +198,12 @@ final class TableApplier {
         }
         var write = new TableWrite();
         states.forEach(state -> state.conclude(name, route, write, runEffects));
+        if (!table.mapping().equals(Mapping.NONE)) {
+            UnaryOperator<Row> stored = table.mapping().rowsOf(route.shape(name, shape.version()));
+            Stream.of(applied, write.inserts(), write.upserts())
+                    .forEach(changes -> changes.replaceAll(change ->
+                            change.after() == null ? change : change.withAfter(stored.apply(change.after()))));
+        }
         if (keeper != null) {
             keeper.keep(shape, applied, write);
         }
@@ -206,13 +238,7 @@ final class TableApplier {
                         change,
                         arrival.replay(),
                         Arrival.isRedelivery(change, arrival.fresh()) ? Outcome.DUPLICATE : Outcome.REFUSED);
-                holds.add(new Arrival(
-                        change.withheld(),
-                        arrival.partition(),
-                        shape.version(),
-                        change.version(),
-                        arrival.fresh(),
-                        arrival.replay()));
+                holds.add(arrival.withheld());
             } else {
                 holds.add(arrival);
             }

@@ -2,10 +2,12 @@ package io.lazaret.sink.apply;
 
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.Mapping;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One table inside a {@link TargetTransaction}. The lookups leave out keys of which they know nothing. */
 public interface TargetTable {
@@ -20,6 +22,15 @@ public interface TargetTable {
 
     /** The {@code since} of the table's latest migration, or the origin. */
     Version migrated();
+
+    /** How it stores the source's columns. The shapes and rows that it is given have been mapped, except on opening. */
+    default Mapping mapping() {
+        return Mapping.NONE;
+    }
+
+    default Optional<TargetShadow> shadow() {
+        return Optional.empty();
+    }
 
     /** The version of the last TRUNCATE or whole sync. */
     Version floor();

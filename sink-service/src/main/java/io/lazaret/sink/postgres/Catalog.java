@@ -8,7 +8,6 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
-import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Sql;
 import io.lazaret.sink.apply.Refused;
 import java.io.IOException;
@@ -50,7 +49,7 @@ final class Catalog {
         lockNames();
         if (!exists(new TableName("lazaret", "layout"))) {
             createSchema("lazaret");
-            session.execute(layout());
+            session.execute(script("layout.sql") + script("shadows.sql"));
         }
         int format = session.sql("select format from lazaret.layout")
                 .query(Integer.class)
@@ -63,8 +62,8 @@ final class Catalog {
         }
     }
 
-    private static String layout() {
-        try (InputStream in = requireNonNull(Catalog.class.getResourceAsStream("layout.sql"))) {
+    private static String script(String name) {
+        try (InputStream in = requireNonNull(Catalog.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -238,15 +237,8 @@ final class Catalog {
                 .update();
     }
 
-    /** The {@code since} of the table's latest migration. */
-    Version migrated(TableName table) {
-        return session.sql(
-                        "select since from lazaret.migrations where source = ? and table_id = ? order by 1 desc limit 1",
-                        source,
-                        table.id())
-                .query((row, number) -> Version.fromBytes(row.getBytes(1)))
-                .optional()
-                .orElse(Version.ORIGIN);
+    Setup setupOf(TableName table) {
+        return Setup.of(session, source, table);
     }
 
     /**

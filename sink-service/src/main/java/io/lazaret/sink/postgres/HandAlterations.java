@@ -52,7 +52,7 @@ final class HandAlterations {
                 .forEach((table, differences) -> found.put(TableName.parse(table), describe(differences)));
         session.sql("""
                 update lazaret.tables set altered = not altered, revision = revision + 1
-                where source = ? and altered <> (table_id = any (?))""", source, found.keySet().stream().map(TableName::id).toArray(String[]::new))
+                where replace(source, ':shadow', '') = ? and altered <> (table_id = any (?))""", source, found.keySet().stream().map(TableName::id).toArray(String[]::new))
                 .update();
         return found;
     }

@@ -1,6 +1,7 @@
 package io.lazaret.sink.postgres;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.schema.Mapping;
 import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.sink.apply.Past;
@@ -64,7 +65,7 @@ final class Migrator {
         boolean exists = catalog.exists(table.name());
         if (migration.keepsName()) {
             if (exists) {
-                reshape(table, migration);
+                reshape(table, remap(migration));
             }
         } else if (migration.action() == Migration.Action.MOVE && exists) {
             move(table, migration);
@@ -77,6 +78,11 @@ final class Migrator {
         new Sweep(session, table, migration.since(), condition -> {}).releaseAll();
         session.execute("drop table if exists " + table.sqlName());
         session.execute("select lazaret.forget(%d)".formatted(table.number()));
+        session.sql(
+                        "delete from lazaret.mappings where source = ? and table_id = ?",
+                        source,
+                        migration.before().table().id())
+                .update();
     }
 
     /** Its held records are known by the old name, so no later change could release them. */
@@ -89,7 +95,26 @@ final class Migrator {
                         source,
                         migration.before().table().id())
                 .update();
+        session.sql(
+                        "update lazaret.mappings set table_id = ? where source = ? and table_id = ?",
+                        now.id(),
+                        source,
+                        migration.before().table().id())
+                .update();
         catalog.establish(now, naming.apply(now), name -> {});
+    }
+
+    /** Carries the table's mapping through the migration, and returns that in the target's names. */
+    private Migration remap(Migration migration) {
+        TableName id = migration.before().table();
+        Mapping mapping = catalog.setupOf(id).mapping();
+        session.sql(
+                        "update lazaret.mappings set mapping = ? where source = ? and table_id = ?",
+                        mapping.after(migration).json(),
+                        source,
+                        id.id())
+                .update();
+        return mapping.of(migration);
     }
 
     private void reshape(Registration table, Migration migration) {

@@ -6,6 +6,7 @@ import io.lazaret.core.event.Change;
 import io.lazaret.core.event.KeyRange;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.Mapping;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
@@ -14,6 +15,7 @@ import io.lazaret.sink.apply.Past;
 import io.lazaret.sink.apply.PastRows;
 import io.lazaret.sink.apply.Refused;
 import io.lazaret.sink.apply.TableWrite;
+import io.lazaret.sink.apply.TargetShadow;
 import io.lazaret.sink.apply.TargetTable;
 import io.lazaret.store.delivery.KeyIds;
 import io.lazaret.store.schema.AlteredTables;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +39,15 @@ final class PostgresTable implements TargetTable {
     private final Session session;
     private final Catalog catalog;
     private final TableName sourceName;
-    private final KeyLedger ledger;
 
     /** The shapes that the table is known to take, as long as nobody alters it. */
     private final Set<Integer> fitted = new HashSet<>();
 
     private Registration table;
     private KeyIndex index;
-    private Version migrated;
+    private KeyLedger ledger;
+    private Setup setup;
+    private @Nullable TargetShadow shadow;
     private @Nullable Staging staging;
     private int insertsUntilTrust;
     private @Nullable PostgresPast past;
@@ -57,10 +61,14 @@ final class PostgresTable implements TargetTable {
                 sourceName,
                 name,
                 claimed -> session.execute("create table %s (%s%s bytea) with (fillfactor = 90)"
-                        .formatted(Sql.name(claimed), Catalog.definitions(shape), VERSION)));
+                        .formatted(
+                                Sql.name(claimed),
+                                Catalog.definitions(
+                                        catalog.setupOf(shape.table()).mapping().of(shape)),
+                                VERSION)));
         this.index = new KeyIndex(table, catalog.typesOf(table.name()));
         this.ledger = new KeyLedger(session, table.number());
-        this.migrated = catalog.migrated(sourceName);
+        this.setup = catalog.setupOf(sourceName);
     }
 
     static List<String> ownColumns(Registration table) {
@@ -73,19 +81,39 @@ final class PostgresTable implements TargetTable {
     }
 
     private void lock(boolean alone) {
-        int revision = table.revision();
-        table = catalog.lock(sourceName, alone).orElseThrow();
-        if (table.revision() != revision) {
+        Registration before = table;
+        // One who waits while the table and its shadow trade places finds neither, and must ask again.
+        table = catalog.lock(sourceName, alone)
+                .or(() -> catalog.lock(sourceName, alone))
+                .orElseThrow();
+        if (table.number() != before.number()) {
+            ledger = new KeyLedger(session, table.number());
+        }
+        if (table.revision() != before.revision() || table.number() != before.number()) {
             fitted.clear();
             index = new KeyIndex(table, catalog.typesOf(table.name()));
             staging = null;
-            migrated = catalog.migrated(sourceName);
+            setup = catalog.setupOf(sourceName);
+            shadow = null;
         }
     }
 
     @Override
     public Version migrated() {
-        return migrated;
+        return setup.migrated();
+    }
+
+    @Override
+    public Mapping mapping() {
+        return setup.mapping();
+    }
+
+    @Override
+    public Optional<TargetShadow> shadow() {
+        if (shadow == null && setup.hasShadow()) {
+            shadow = new PostgresShadow(session, catalog, table, setup.shadowRules());
+        }
+        return Optional.ofNullable(shadow);
     }
 
     @Override

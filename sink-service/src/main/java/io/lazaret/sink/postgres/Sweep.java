@@ -99,7 +99,7 @@ final class Sweep {
         session.execute("""
                 with released as (delete from lazaret.held_keys h where table_number = %1$d and %2$s returning key_hash)
                 insert into lazaret.receipts
-                select source, table_id, key_hash, %3$s, true from released, lazaret.tables where number = %1$d""".formatted(table.number(), condition, floor));
+                select source, table_id, key_hash, %3$s, true from released, lazaret.tables where number = %1$d and strpos(source, ':') = 0""".formatted(table.number(), condition, floor));
     }
 
     private void raiseFloor() {

@@ -109,11 +109,12 @@ final class Run {
 
     private Result attempt(TableName name, String target) {
         Optional<SourceTable> before = table(name);
-        TableSchema shape = stores.schemas()
+        TableSchema whole = stores.schemas()
                 .get(
                         job.source(),
                         name,
                         before.orElseThrow(() -> new Unsettled("It is gone.")).schemaVersion());
+        TableSchema shape = way.ends().target(target).mapping(name).comparablePart(whole);
         var comparison = new TableComparison(way, new Subject(shape, dateColumnOf(shape), hash), target);
         Finding finding = comparison.run();
         // Rows that a change of shape has rewritten in silence differ until its sync has arrived.

@@ -29,6 +29,8 @@ class AccessTest {
     /** The first that matches a route decides, for the API and the pages alike. A route that none matches fails the test. */
     private static final List<Grant> GRANTS = List.of(
             new Grant("GET /repairs/new", Set.of("approver")),
+            new Grant("POST /shadows/.*/(promotion|rollback)", Set.of("ops", "admin")),
+            new Grant("POST /shadows.*|GET /shadows/new", Set.of("ops")),
             new Grant("GET /contracts/dry-run", Set.of("admin")),
             new Grant("GET /(audit.*|access|keys)|POST /(audit|keys|account)/.*", Set.of("admin")),
             new Grant("POST /reveals/.*/(grant|refusal)", Set.of("approver", "admin")),

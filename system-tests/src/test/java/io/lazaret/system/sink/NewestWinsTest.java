@@ -11,6 +11,7 @@ import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.rules.RuleChain;
 import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
@@ -314,6 +315,11 @@ class NewestWinsTest {
         @Override
         public byte[] keyHash(TableName table, Row key) {
             return key.text().getBytes(UTF_8);
+        }
+
+        @Override
+        public RuleChain rules(int version) {
+            return RuleChain.NONE;
         }
 
         @Override

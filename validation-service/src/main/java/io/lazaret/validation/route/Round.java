@@ -26,6 +26,7 @@ import io.lazaret.store.quarantine.Admission;
 import io.lazaret.store.quarantine.Withheld;
 import io.lazaret.store.schema.HeldTables;
 import io.lazaret.store.schema.SchemaChange;
+import io.lazaret.store.shadow.Shadow;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -61,6 +62,7 @@ final class Round {
     private final Map<Integer, Barrier> barriers = new HashMap<>();
     private Rulebook rulebook = Rulebook.EMPTY;
     private @Nullable HeldTables heldTables;
+    private @Nullable List<Shadow> shadows;
 
     // Neighbouring records nearly always share their time.
     private Instant lastTime = Instant.EPOCH;
@@ -140,6 +142,7 @@ final class Round {
             Verdict verdict = services.judge().verdict(change, chain);
             if (verdict instanceof Verdict.Rejected rejected) {
                 valid.send(entry.partition(), entry.key(), writer.write(change.withheld()));
+                offerToShadows(entry, change);
                 reject(new Rejection(change, chain, rejected, scope));
                 return;
             }
@@ -147,6 +150,25 @@ final class Round {
         }
         forward(entry);
         passed(scope, warnings);
+    }
+
+    /** A shadow under another contract version may take what the rules in force withhold. */
+    private void offerToShadows(TopicBatch.Entry entry, Change change) {
+        if (shadows == null) {
+            shadows = services.shadows().open(source);
+        }
+        for (Shadow shadow : shadows) {
+            Integer version = shadow.otherVersion();
+            if (version != null
+                    && shadow.name().equals(change.table())
+                    && services.judge().verdict(change, services.contracts().version(version))
+                            instanceof Verdict.Accepted) {
+                valid.send(
+                        entry.partition(),
+                        entry.key(),
+                        writer.write(change.repaired(change.after(), 0, Shadow.addressIn(shadow.target()))));
+            }
+        }
     }
 
     private HeldTables heldTables() {

@@ -9,6 +9,7 @@ import io.lazaret.store.position.StoreOffsets;
 import io.lazaret.store.position.ValidationProgress;
 import io.lazaret.store.quarantine.Quarantine;
 import io.lazaret.store.schema.SchemaChanges;
+import io.lazaret.store.shadow.Shadows;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
 
@@ -22,6 +23,7 @@ record Services(
         ValidationProgress progress,
         Quarantine quarantine,
         SchemaChanges changes,
+        Shadows shadows,
         Counts counts,
         Obstacles obstacles,
         Trips trips,

@@ -1,7 +1,8 @@
 package io.lazaret.control.schema;
 
+import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayOperate;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Lsn;
@@ -67,7 +68,7 @@ public class Drains {
     }
 
     /** Asks the source where its log ends now. */
-    @MayOperate
+    @ForSource(Right.OPERATE)
     public Drain begin(String source, @Nullable String table) {
         TableName name = captured(source, table);
         try (Connection connection = properties.source(source).database().connect()) {
@@ -81,6 +82,7 @@ public class Drains {
         }
     }
 
+    @ForSource(Right.BROWSE)
     public Drain get(String source, String table, String position) {
         if (!position.matches("[0-7]?\\p{XDigit}{1,7}/\\p{XDigit}{1,8}")) {
             throw LazaretException.invalid("BAD_PARAMETER", "The position is not one that the start of a drain gave.");
@@ -103,7 +105,7 @@ public class Drains {
         changes.unfinished(source).stream()
                 .filter(change -> change.change().concerns(table))
                 .forEach(change -> waits.add("Schema change %d has yet to end.".formatted(change.id())));
-        long open = openRecords(source, table);
+        long open = openRecords(census, source, table);
         if (open > 0) {
             waits.add("Quarantine holds %,d of its records. Repair or drop them.".formatted(open));
         }
@@ -111,7 +113,7 @@ public class Drains {
     }
 
     /** Without those that wait for a schema change. */
-    long openRecords(String source, TableName table) {
+    static long openRecords(Census census, String source, TableName table) {
         return census.tallies(RecordFilter.ANY).stream()
                 .filter(tally -> {
                     Cause cause = tally.group().cause();

@@ -4,7 +4,8 @@ import io.lazaret.control.browse.Page;
 import io.lazaret.control.gate.StatedReason;
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayBrowse;
-import io.lazaret.control.security.MayRepair;
+import io.lazaret.control.security.Narrowed;
+import io.lazaret.control.security.Right;
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.contract.Field;
 import io.lazaret.core.error.LazaretException;
@@ -18,9 +19,11 @@ import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.schema.MigrationProgress;
 import io.lazaret.store.schema.SchemaChange;
 import io.lazaret.store.schema.SchemaChanges;
+import io.lazaret.store.shadow.Shadows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -65,41 +68,49 @@ public class SchemaDecisions {
     private final MigrationProgress progress;
     private final Census census;
     private final Contracts contracts;
-    private final Drains drains;
+    private final Shadows shadows;
 
     SchemaDecisions(
-            SchemaChanges changes, MigrationProgress progress, Census census, Contracts contracts, Drains drains) {
+            SchemaChanges changes, MigrationProgress progress, Census census, Contracts contracts, Shadows shadows) {
         this.changes = changes;
         this.progress = progress;
         this.census = census;
         this.contracts = contracts;
-        this.drains = drains;
+        this.shadows = shadows;
     }
 
     /** Newest first. */
+    @Narrowed(Right.BROWSE)
     public Page<SchemaChangeView> list(SchemaChange.@Nullable Status status, Page.Request request) {
-        return request.fetch(
-                limit -> changes.newest(status, request.before(), limit).stream()
-                        .map(this::view)
-                        .toList(),
-                SchemaChangeView::id);
+        return request.fetchNewest(
+                        (before, limit) -> changes.newest(status, before, limit),
+                        change -> Actor.current().may(Right.BROWSE, change.source()),
+                        SchemaChange::id)
+                .map(this::view);
     }
 
+    @Narrowed(Right.BROWSE)
     public SchemaChangeView get(long id) {
-        return view(changes.get(id));
+        SchemaChange change = changes.get(id);
+        Actor.current().require(Right.BROWSE, change.source());
+        return view(change);
     }
 
     /** The one approval, which migrates every target and replays the group. It cannot be taken back. */
-    @MayRepair
+    @Narrowed(Right.REPAIR)
     @Transactional
     public SchemaChangeView approve(long id, Request request) {
         SchemaChange change = changes.lock(id);
+        Actor.current().require(Right.REPAIR, change.source());
         if (change.approval() != null) {
             throw LazaretException.conflict(
                     "SCHEMA_CHANGE_DECIDED",
                     "%s has already decided schema change %d. Nothing was changed."
                             .formatted(change.requireApproval().by(), id));
         }
+        shadowInTheWayOf(change).ifPresent(why -> {
+            throw LazaretException.conflict("SHADOW_OPEN", why + " Nothing was approved.");
+        });
         Decision decision = request.decision();
         change.change().check(decision);
         changes.approve(
@@ -142,9 +153,17 @@ public class SchemaDecisions {
                 progress.waitsFor(stored));
     }
 
+    private Optional<String> shadowInTheWayOf(SchemaChange change) {
+        return shadows.open(change.source()).stream()
+                .filter(shadow -> change.change().concerns(shadow.name()))
+                .map(shadow -> "The table has shadow %d, which an operator must end first.".formatted(shadow.id()))
+                .findFirst();
+    }
+
     private List<String> warnings(SchemaChange stored) {
         ShapeChange change = stored.change();
         var warnings = new ArrayList<String>();
+        shadowInTheWayOf(stored).ifPresent(warnings::add);
         Contract before =
                 contracts.current().forTable(stored.source(), stored.table()).contract();
         Contract after = contracts
@@ -161,7 +180,7 @@ public class SchemaDecisions {
                         "The contract %s still checks %s. Mend it first, or every replayed row is held as UNKNOWN_COLUMN."
                                 .formatted(after.name(), column)));
         if (!change.choices().contains(Decision.Choice.MIGRATE)) {
-            long stranded = drains.openRecords(stored.source(), stored.table());
+            long stranded = Drains.openRecords(census, stored.source(), stored.table());
             if (stranded > 0) {
                 warnings.add(
                         "The table has %,d held under its old key or name. Any choice but KEEP supersedes them, so repair them first if they matter."

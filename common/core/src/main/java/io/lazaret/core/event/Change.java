@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param eventId the same on every redelivery and replay; it reveals no key
  * @param before the old row, where the source logs all of it
  * @param after absent for a DELETE, and for a row that is {@link Image#TOO_LARGE}
- * @param onlyTarget set on the repair of a record that this one target refused
+ * @param onlyTarget set on the repair of a record that this one target refused, and on a change for one shadow table
  */
 public record Change(
         String eventId,

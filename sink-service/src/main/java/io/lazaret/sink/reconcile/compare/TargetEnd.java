@@ -1,5 +1,7 @@
 package io.lazaret.sink.reconcile.compare;
 
+import io.lazaret.core.schema.Mapping;
+import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
 import java.util.Optional;
 
@@ -7,6 +9,11 @@ import java.util.Optional;
 public interface TargetEnd extends AutoCloseable {
     /** The last barrier whose changes its readers can all see, from the target's own records. */
     Optional<Version> completeThrough();
+
+    /** How the target stores the table's columns. */
+    default Mapping mapping(TableName table) {
+        return Mapping.NONE;
+    }
 
     TargetSide side(Subject subject);
 

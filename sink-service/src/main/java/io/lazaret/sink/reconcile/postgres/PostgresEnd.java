@@ -1,5 +1,7 @@
 package io.lazaret.sink.reconcile.postgres;
 
+import io.lazaret.core.schema.Mapping;
+import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Database;
 import io.lazaret.sink.reconcile.compare.Pulse;
@@ -40,8 +42,22 @@ public final class PostgresEnd implements TargetEnd {
     }
 
     @Override
+    public Mapping mapping(TableName table) {
+        return session
+                .query(
+                        "select mapping from lazaret.mappings where source = ? and table_id = ?",
+                        row -> Mapping.parse(row.getString(1)),
+                        source,
+                        table.id())
+                .stream()
+                .findFirst()
+                .orElse(Mapping.NONE);
+    }
+
+    @Override
     public TargetSide side(Subject subject) {
-        return new PostgresSide(session, source, subject, bytesPerSecond);
+        return new PostgresSide(
+                session, source, subject, mapping(subject.shape().table()), bytesPerSecond);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.Mapping;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.pg.Sql;
@@ -23,7 +24,8 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table in a PostgreSQL target. Each call looks it up anew, since the sink may make or alter it at any time. */
-record PostgresSide(GentleSession session, String source, Subject subject, long bytesPerSecond) implements TargetSide {
+record PostgresSide(GentleSession session, String source, Subject subject, Mapping mapping, long bytesPerSecond)
+        implements TargetSide {
     private static final int KEYS_IN_A_QUERY = 5000;
 
     private record Registered(int number, TableName name, List<String> key, boolean typedKey, Version floor) {}
@@ -48,7 +50,11 @@ record PostgresSide(GentleSession session, String source, Subject subject, long 
         return registered()
                 .flatMap(table -> TableQueries.Layout.of(session, table.name())
                         .map(layout -> new TableQueries(
-                                session, subject, layout, keys -> matching(table, layout, keys), bytesPerSecond)));
+                                session,
+                                subject,
+                                layout.under(mapping),
+                                keys -> matching(table, layout, keys),
+                                bytesPerSecond)));
     }
 
     private Optional<TableQueries.Condition> matching(Registered table, TableQueries.Layout layout, List<Row> keys) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.Mapping;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.pg.Sql;
@@ -67,7 +68,7 @@ final class TableQueries implements Side {
      * @param isPartitioned so that its children are part of it, as those of a plain table are not
      * @param types by column; one that is not there reads as NULL
      */
-    record Layout(TableName name, boolean isPartitioned, Map<String, String> types) {
+    record Layout(TableName name, boolean isPartitioned, Map<String, String> types, Mapping mapping) {
         static Optional<Layout> of(GentleSession session, TableName name) {
             record Attribute(boolean isPartitioned, String name, String type) {}
             List<Attribute> attributes = session.query(
@@ -80,7 +81,12 @@ final class TableQueries implements Side {
                     .map(first -> new Layout(
                             name,
                             first.isPartitioned(),
-                            attributes.stream().collect(Collectors.toMap(Attribute::name, Attribute::type))));
+                            attributes.stream().collect(Collectors.toMap(Attribute::name, Attribute::type)),
+                            Mapping.NONE));
+        }
+
+        Layout under(Mapping other) {
+            return new Layout(name, isPartitioned, types, other);
         }
 
         String sqlName() {
@@ -112,13 +118,15 @@ final class TableQueries implements Side {
 
     private String values(List<String> columns) {
         return columns.stream()
+                .map(layout.mapping()::nameOf)
                 .map(column -> layout.types().containsKey(column) ? Sql.name(column) : "null::text")
                 .collect(joining(", "));
     }
 
     @Override
     public void sum(Checksums into) {
-        String dateColumn = subject.dateColumn();
+        String dateColumn =
+                subject.dateColumn() == null ? null : layout.mapping().nameOf(subject.dateColumn());
         boolean byDay = into.within().isAll()
                 && dateColumn != null
                 && Subject.isDate(layout.types().getOrDefault(dateColumn, ""));
