@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.FileSystemUtils;
@@ -100,7 +101,7 @@ public final class Demo {
                 file,
                 Pattern.compile("<([a-z-]+)>")
                         .matcher(resource("lazaret.yaml"))
-                        .replaceAll(blank -> values.get(blank.group(1))));
+                        .replaceAll(blank -> Matcher.quoteReplacement(requireNonNull(values.get(blank.group(1))))));
     }
 
     private static String resource(String name) throws IOException {

@@ -170,6 +170,11 @@ class BackupTest {
         JsonNode record = ops.get("/quarantine?source=shop").at("/items/0/id");
         assertThat(ops.get("/quarantine/" + record).at("/payload/currency").asString())
                 .isEqualTo("EURO");
+        assertThat(lazaret.as("admin")
+                        .post("/audit/verifications", "{}")
+                        .path("intact")
+                        .asBoolean())
+                .isTrue();
         ops.post("/sources/shop/syncs", Map.of("all", true));
         ops.post("/streams/sales/accept-gap", Map.of("reason", "restored from the backup"));
         lazaret.awaitLive("shop");

@@ -25,6 +25,7 @@ public record Alert(
             "SERVICE_ABSENT",
             "SLOT_ORPHANED",
             "SOURCE_HALTED",
+            "STORE_BEHIND",
             "TABLE_DROPPED",
             "TARGET_ALTERED",
             "TOPIC_GAP",

@@ -78,8 +78,9 @@ class LostTime {
     }
 
     private void halt(String source, String loss, String remedy) {
-        String cause = "%s Records wait in Kafka. Repeat the erasures that were made since, and then %s."
-                .formatted(loss, remedy);
+        String cause =
+                "%s Records wait in Kafka. Repeat the erasures and revocations that were made since, and then %s."
+                        .formatted(loss, remedy);
         obstacles.put(source, Obstacles.STORE, Obstacle.Kind.HALT, cause);
         alerts.raise(source, ALERT, cause);
     }
