@@ -50,7 +50,7 @@ begin
             remark = r.remark
         from new_rows r
         where t.record_id = r.id and t.due_at is not null
-          and (r.status in ('QUARANTINED', 'REPLAYED', 'SUPERSEDED') or r.status = 'APPROVED' and r.replay_due)
+          and (r.status in ('QUARANTINED', 'REPLAYED', 'SUPERSEDED', 'ERASED') or r.status = 'APPROVED' and r.replay_due)
     $update$;
     return null;
 end $$;

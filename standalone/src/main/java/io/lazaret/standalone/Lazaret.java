@@ -8,10 +8,12 @@ import io.lazaret.standalone.cli.ArchiveCommand;
 import io.lazaret.standalone.cli.BackupCommand;
 import io.lazaret.standalone.cli.CheckCommand;
 import io.lazaret.standalone.cli.DemoCommand;
+import io.lazaret.standalone.cli.ErasureCommand;
 import io.lazaret.standalone.cli.GateCommand;
 import io.lazaret.standalone.cli.IngestCommand;
 import io.lazaret.standalone.cli.InitCommand;
 import io.lazaret.standalone.cli.LedgerCommand;
+import io.lazaret.standalone.cli.LegalHoldCommand;
 import io.lazaret.standalone.cli.QualityCommand;
 import io.lazaret.standalone.cli.ReconcileCommand;
 import io.lazaret.standalone.cli.ReplayCommand;
@@ -47,6 +49,8 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             ReplayCommand.class,
             ArchiveCommand.class,
+            ErasureCommand.class,
+            LegalHoldCommand.class,
             InitCommand.class,
             CheckCommand.class,
             RunCommand.class,

@@ -56,9 +56,7 @@ class ArchiveResource {
     @PostMapping("/files")
     @Operation(summary = "A file as it was sent to a stream, unmasked")
     void file(@RequestBody FileRequest request, HttpServletResponse response) throws IOException {
-        Exports.SentFile file = exports.file(request.rawUri(), request.reason());
-        response.setContentLengthLong(file.sizeBytes());
-        send(file.content(), MediaType.APPLICATION_OCTET_STREAM_VALUE, response);
+        send(exports.file(request.rawUri(), request.reason()), MediaType.APPLICATION_OCTET_STREAM_VALUE, response);
     }
 
     private static void send(Blobs.Content content, String type, HttpServletResponse response) throws IOException {

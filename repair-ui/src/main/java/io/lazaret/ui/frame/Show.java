@@ -83,6 +83,8 @@ public final class Show {
                     "PROMOTED" -> "good";
             case "IN_FLIGHT",
                     "SYNCING",
+                    "PREVIEWING",
+                    "ERASING",
                     "RUNNING",
                     "REPLAYING",
                     "MIGRATING",

@@ -24,7 +24,10 @@ class HomePage {
                     group.count(Status.QUARANTINED),
                     group.count(Status.PENDING_APPROVAL),
                     group.count(Status.APPROVED) + group.count(Status.REPLAYING),
-                    group.count(Status.REPLAYED) + group.count(Status.SUPERSEDED) + group.count(Status.DROPPED));
+                    group.count(Status.REPLAYED)
+                            + group.count(Status.SUPERSEDED)
+                            + group.count(Status.DROPPED)
+                            + group.count(Status.ERASED));
         }
     }
 

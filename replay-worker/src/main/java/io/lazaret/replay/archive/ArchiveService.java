@@ -2,6 +2,7 @@ package io.lazaret.replay.archive;
 
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.work.Worker;
+import io.lazaret.replay.retention.Retention;
 import io.lazaret.store.archive.Extents;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.obstacle.Obstacle;
@@ -47,7 +48,7 @@ final class ArchiveService implements SmartLifecycle {
                     startReplays();
                     worker.sleep(Duration.ofSeconds(1));
                 }),
-                Worker.start("archive.retention", worker -> {
+                Worker.start("retention", worker -> {
                     if (!retention.enforce(stores.clock().instant())) {
                         worker.sleep(Duration.ofMinutes(10));
                     }

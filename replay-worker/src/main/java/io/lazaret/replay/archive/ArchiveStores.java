@@ -1,12 +1,13 @@
 package io.lazaret.replay.archive;
 
-import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.archive.ArchiveReplayJobs;
 import io.lazaret.store.archive.Extents;
 import io.lazaret.store.archive.Manifest;
+import io.lazaret.store.archive.Segments;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.gate.Trips;
 import io.lazaret.store.lease.Leases;
 import io.lazaret.store.obstacle.Obstacles;
@@ -19,7 +20,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 record ArchiveStores(
         LazaretProperties properties,
-        SegmentFiles files,
+        Segments segments,
+        ErasureMarks marks,
         Manifest manifest,
         Extents extents,
         ArchiveReplayJobs jobs,

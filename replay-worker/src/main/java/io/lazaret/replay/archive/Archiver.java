@@ -1,15 +1,17 @@
 package io.lazaret.replay.archive;
 
+import io.lazaret.core.erasure.Erased;
+import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.version.Version;
 import io.lazaret.core.wire.MessageReader;
 import io.lazaret.core.wire.Stamp;
 import io.lazaret.platform.archive.SegmentFile;
-import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.archive.SegmentWriter;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.kafka.TopicHandler;
+import io.lazaret.replay.erasure.Scrubber;
 import io.lazaret.store.archive.Contents;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,6 +40,7 @@ final class Archiver implements TopicHandler {
     private final String reader;
     private final ArchiveStores stores;
     private final MessageReader wire = new MessageReader();
+    private final Scrubber scrubber = new Scrubber();
 
     // What has been read since the last commit.
     private final Map<Integer, TopicBatch.Advance> advances = new TreeMap<>();
@@ -47,7 +50,8 @@ final class Archiver implements TopicHandler {
     private Instant due = Instant.MAX;
 
     private Instant nextAsk = Instant.MIN;
-    private boolean redealt;
+    private boolean mustReread;
+    private Erased erased = Erased.NOTHING;
 
     Archiver(String source, Topic topic, String reader, ArchiveStores stores) {
         this.source = source;
@@ -70,17 +74,18 @@ final class Archiver implements TopicHandler {
     /** Partitions that are dealt anew are read from their stored offsets, so what is in hand would come twice. */
     @Override
     public void assigned(Set<Integer> partitions) {
-        redealt |= !advances.isEmpty();
+        mustReread |= !advances.isEmpty();
     }
 
     @Override
     public boolean wantsRestart() {
-        return redealt;
+        return mustReread;
     }
 
     @Override
     public void handle(TopicBatch batch) throws IOException {
-        if (redealt) {
+        noticeErasures();
+        if (mustReread) {
             return;
         }
         if (advances.isEmpty()) {
@@ -107,16 +112,27 @@ final class Archiver implements TopicHandler {
                     BinaryOperator.maxBy(Comparator.<Version>naturalOrder()));
             return;
         }
-        if (segment == null) {
-            segment = new SegmentWriter();
+        TopicBatch.Entry kept = erased.watches(stamp.table()) ? scrubber.scrub(entry, erased) : entry;
+        if (kept != null) {
+            if (segment == null) {
+                segment = new SegmentWriter();
+            }
+            segment.add(kept);
+            contents.add(stamp, kept.value().length);
         }
-        segment.add(entry);
-        contents.add(stamp, entry.value().length);
+    }
+
+    /** The records in hand may hold what has just been erased. */
+    private void noticeErasures() {
+        Erased now = stores.marks().current(source);
+        mustReread |= segment != null && now.size() != erased.size();
+        erased = now;
     }
 
     @Override
     public void idle() throws IOException {
-        if (!redealt && !advances.isEmpty() && (contents.rawBytes() >= SEGMENT_BYTES || isDue())) {
+        noticeErasures();
+        if (!mustReread && !advances.isEmpty() && (contents.rawBytes() >= SEGMENT_BYTES || isDue())) {
             commit();
         }
     }
@@ -132,10 +148,11 @@ final class Archiver implements TopicHandler {
 
     private void commit() throws IOException {
         var stretch = new TopicBatch(topic, List.of(), List.copyOf(advances.values()));
-        SegmentFile file = segment == null ? null : write(segment);
+        SegmentFile file = segment == null ? null : stores.segments().write(source, segment);
         stores.offsets().commit(reader, stretch, () -> {
             stores.extents().extend(source, stretch, barriers);
             if (file != null) {
+                requireNoNewErasure();
                 stores.manifest().add(source, file, contents, stretch);
             }
         });
@@ -145,10 +162,13 @@ final class Archiver implements TopicHandler {
         segment = null;
     }
 
-    private SegmentFile write(SegmentWriter records) throws IOException {
-        String name = SegmentFiles.newName(source, stores.clock().instant());
-        stores.manifest().announce(name);
-        return stores.files().write(name, records);
+    private void requireNoNewErasure() {
+        stores.marks().fence();
+        if (stores.marks().current(source).size() != erased.size()) {
+            throw LazaretException.conflict(
+                    "SEGMENT_OVERTAKEN",
+                    "An erasure was approved while a segment was written. Its records are read again.");
+        }
     }
 
     /** What is in hand is read again. */

@@ -102,7 +102,7 @@ final class ReplayRun {
                 .toArray();
         boolean ofLatestTopic = segment.end().topicId().equals(work.end().topicId());
         Integer rate = job.rate();
-        try (SegmentReader records = stores.files().open(segment.file())) {
+        try (SegmentReader records = stores.segments().open(segment)) {
             for (List<TopicBatch.Entry> some : records.chunks(CHUNK)) {
                 List<TopicBatch.Entry> wanted = some.stream()
                         .filter(entry -> entry.offset() >= done[entry.partition()])

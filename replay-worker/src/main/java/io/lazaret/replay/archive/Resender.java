@@ -3,6 +3,7 @@ package io.lazaret.replay.archive;
 import static java.util.Objects.requireNonNull;
 
 import io.lazaret.core.contract.Action;
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Marker;
@@ -21,6 +22,7 @@ import io.lazaret.replay.send.Preparer;
 import io.lazaret.store.archive.ArchiveReplay;
 import io.lazaret.store.archive.RawReferences;
 import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
 import io.lazaret.store.quarantine.HeldRecord;
@@ -42,7 +44,7 @@ import org.springframework.stereotype.Component;
 
 /**
  * Sends archived records to the valid topic again, under their own versions. A record that quarantine has ever held
- * goes only as its approved repair, whatever the rules now say of it. Every other passes the rules in force.
+ * goes only as its approved repair, whatever the rules now say of it. An erased one does not go at all. Every other passes the rules in force.
  */
 @Component
 final class Resender {
@@ -52,6 +54,7 @@ final class Resender {
     private final Preparer preparer;
     private final Quarantine quarantine;
     private final SchemaChanges changes;
+    private final ErasureMarks marks;
 
     Resender(
             Judge judge,
@@ -59,13 +62,15 @@ final class Resender {
             RawReferences references,
             Preparer preparer,
             Quarantine quarantine,
-            SchemaChanges changes) {
+            SchemaChanges changes,
+            ErasureMarks marks) {
         this.changes = changes;
         this.judge = judge;
         this.contracts = contracts;
         this.references = references;
         this.preparer = preparer;
         this.quarantine = quarantine;
+        this.marks = marks;
     }
 
     /** Returns once Kafka has them all. */
@@ -73,9 +78,12 @@ final class Resender {
         var reader = new MessageReader();
         List<Message> messages =
                 entries.stream().map(entry -> reader.read(entry.value())).toList();
+        Erased erased = marks.current(job.source());
         var round = new Round(job, valid, heldRecords(job.source(), messages));
         for (int i = 0; i < entries.size(); i++) {
-            round.take(entries.get(i), messages.get(i));
+            if (!erased.covers(messages.get(i))) {
+                round.take(entries.get(i), messages.get(i));
+            }
         }
         // The records go first: a job that is cancelled after a crash must leave no hold that nobody can repair.
         quarantine.hold(round.withheld);

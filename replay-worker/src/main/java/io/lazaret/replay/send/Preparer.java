@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.patch.Remedy;
 import io.lazaret.platform.work.Failures;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
 import io.lazaret.store.quarantine.HeldRecord;
@@ -40,12 +41,14 @@ public class Preparer {
     private final RepairRepository repairs;
     private final Members members;
     private final Judge judge;
+    private final ErasureMarks marks;
 
-    Preparer(Payloads payloads, RepairRepository repairs, Members members, Judge judge) {
+    Preparer(Payloads payloads, RepairRepository repairs, Members members, Judge judge, ErasureMarks marks) {
         this.payloads = payloads;
         this.repairs = repairs;
         this.members = members;
         this.judge = judge;
+        this.marks = marks;
     }
 
     public Prepared prepare(List<HeldRecord> records) {
@@ -78,13 +81,18 @@ public class Preparer {
         return prepared;
     }
 
-    private static void prepare(HeldRecord record, Prepared prepared, Supplier<Judgement> chain) {
+    private void prepare(HeldRecord record, Prepared prepared, Supplier<Judgement> chain) {
         try {
             Judgement judgement = chain.get();
             if (judgement instanceof Judgement.Failed failed) {
                 add(
                         prepared.failing(),
                         "It still fails after repair %d. %s".formatted(record.repairId(), Mender.describe(failed)),
+                        record);
+            } else if (marks.current(record.cause().source()).covers(((Judgement.Passed) judgement).message())) {
+                add(
+                        prepared.failing(),
+                        "An erasure covers what repair %d makes of it.".formatted(record.repairId()),
                         record);
             } else {
                 prepared.messages().put(record.id(), ((Judgement.Passed) judgement).message());

@@ -1,5 +1,6 @@
 package io.lazaret.sink.apply;
 
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.event.Change;
@@ -54,12 +55,13 @@ public final class BatchApplier {
     }
 
     private Effects write(TargetTransaction transaction, TopicBatch batch, List<Message> messages) {
-        var sorter = new Sorter(transaction.marks());
+        var effects = new Effects();
+        var sorter = new Sorter(transaction.marks(), effects);
         for (int i = 0; i < messages.size(); i++) {
             TopicBatch.Entry entry = batch.entries().get(i);
             sorter.add(messages.get(i), entry.partition(), ReplayMark.in(entry.headers()));
         }
-        var effects = new Effects();
+
         // In one order, so that replicas cannot deadlock.
         new TreeMap<>(sorter.tables).forEach((table, arrivals) -> {
             var shadow = new ShadowApplier(route, transaction, table);
@@ -102,15 +104,18 @@ public final class BatchApplier {
         }
     }
 
-    /** Deals a batch out to its tables, and follows each partition's highest version and barrier. */
+    /** Deals a batch out to its tables, and follows each partition's highest version and barrier. An erasure supersedes what it covers. */
     private final class Sorter {
         private final Map<Integer, PartitionMark> stored;
+        private final Effects effects;
+        private final Erased erased = route.erased();
         private final Map<Integer, Position> moved = new HashMap<>();
         private final Map<TableName, List<Arrival>> tables = new HashMap<>();
         private final List<FactApplier.Delivery> events = new ArrayList<>();
         private boolean feedsShadow;
 
-        Sorter(Map<Integer, PartitionMark> stored) {
+        Sorter(Map<Integer, PartitionMark> stored, Effects effects) {
+            this.effects = effects;
             this.stored = stored;
         }
 
@@ -122,7 +127,9 @@ public final class BatchApplier {
                     add(change, partition, change.table(), change.schemaVersion(), change.version(), replay);
                 }
             } else if (message instanceof Event event) {
-                if (isAddressed(event.onlyTarget())) {
+                if (isAddressed(event.onlyTarget()) && erased.covers(event)) {
+                    effects.count(event, replay, Outcome.SUPERSEDED);
+                } else if (isAddressed(event.onlyTarget())) {
                     events.add(new FactApplier.Delivery(event, partition, replay));
                 }
             } else if (message instanceof Hold hold) {
@@ -148,8 +155,15 @@ public final class BatchApplier {
                 @Nullable ReplayMark replay) {
             if (carried.computeIfAbsent(table, route::carries)) {
                 boolean fresh = positionOf(partition).pass(version);
-                tables.computeIfAbsent(table, unused -> new ArrayList<>())
-                        .add(new Arrival(message, partition, schemaVersion, version, fresh, replay));
+                if (!erased.covers(message)) {
+                    tables.computeIfAbsent(table, unused -> new ArrayList<>())
+                            .add(new Arrival(message, partition, schemaVersion, version, fresh, replay));
+                } else if (message instanceof Change change) {
+                    effects.count(
+                            change,
+                            replay,
+                            Arrival.isRedelivery(change, fresh) ? Outcome.DUPLICATE : Outcome.SUPERSEDED);
+                }
             }
         }
 

@@ -1,5 +1,6 @@
 package io.lazaret.sink.apply;
 
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.rules.RuleChain;
@@ -29,6 +30,8 @@ public interface Route {
     byte[] keyHash(TableName table, Row key);
 
     byte[] keyHash(Event event);
+
+    Erased erased();
 
     /** Returns once the store has them. After a crash they may be told again. */
     void quarantine(List<Refusal> refusals);

@@ -5,6 +5,8 @@ import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.delivery.Receipts;
 import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.delivery.TargetProgress;
+import io.lazaret.store.erasure.ErasureMarks;
+import io.lazaret.store.erasure.ErasureOrders;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.quarantine.Quarantine;
 import io.lazaret.store.quarantine.RecordKeys;
@@ -28,6 +30,8 @@ public record Store(
         Judge judge,
         Contracts contracts,
         Quarantine quarantine,
+        ErasureMarks marks,
+        ErasureOrders erasures,
         Receipts receipts,
         SyncArrivals arrivals,
         TargetCounts counts,

@@ -1,5 +1,6 @@
 package io.lazaret.sink.apply;
 
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.rules.RuleChain;
@@ -60,6 +61,11 @@ public record StoreRoute(String source, String target, Store store, TargetMeters
     @Override
     public byte[] keyHash(Event event) {
         return store.keys().of(event);
+    }
+
+    @Override
+    public Erased erased() {
+        return store.marks().current(source);
     }
 
     @Override

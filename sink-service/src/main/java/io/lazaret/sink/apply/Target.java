@@ -1,12 +1,15 @@
 package io.lazaret.sink.apply;
 
+import io.lazaret.core.erasure.Erasable;
 import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.platform.kafka.TopicHandler;
+import io.lazaret.store.erasure.ErasureOrder;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -44,6 +47,16 @@ public interface Target extends AutoCloseable {
 
     /** Forgets keys deleted before that time, as far as no barrier or running sync needs them, and raises the horizon. */
     void prune(int partitions, Instant deletedBefore) throws SQLException;
+
+    /** How many rows {@link #erase} would remove, history included. */
+    long countErasable(List<Erasable> rows) throws SQLException;
+
+    /**
+     * Removes every version of the rows for good, commits, and says how many there were. It may be told more than once.
+     *
+     * @throws Refused if something of the user's is in the way, and then nothing is removed
+     */
+    long erase(ErasureOrder order) throws SQLException;
 
     @Override
     void close() throws SQLException;

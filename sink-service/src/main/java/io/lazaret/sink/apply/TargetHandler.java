@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +32,7 @@ public final class TargetHandler implements TopicHandler {
     private final Clock clock;
     private final BatchApplier applier;
     private final ShapeKeeper shapes;
+    private final Erasing erasing;
     private final MessageReader reader = new MessageReader();
     private final ExecutorService writer;
 
@@ -48,6 +50,7 @@ public final class TargetHandler implements TopicHandler {
         this.clock = clock;
         this.applier = new BatchApplier(route, target);
         this.shapes = new ShapeKeeper(target, route);
+        this.erasing = new Erasing(target, route, partitions);
         this.writer = Executors.newSingleThreadExecutor(
                 job -> new Thread(job, "sink.%s.%s.writer".formatted(route.target(), route.source())));
     }
@@ -62,6 +65,11 @@ public final class TargetHandler implements TopicHandler {
     @Override
     public boolean mayBeginLate() {
         return !route.hasDelivered();
+    }
+
+    @Override
+    public void assigned(Set<Integer> own) {
+        erasing.assigned(own);
     }
 
     @Override
@@ -81,6 +89,7 @@ public final class TargetHandler implements TopicHandler {
             if (awaited || target.wantsToReport() || clock.instant().isAfter(nextReport)) {
                 report();
             }
+            erasing.serve();
             return null;
         });
         if (!proven) {
@@ -107,6 +116,7 @@ public final class TargetHandler implements TopicHandler {
             if (unreported || target.wantsToReport()) {
                 report();
             }
+            erasing.serve();
         }
     }
 

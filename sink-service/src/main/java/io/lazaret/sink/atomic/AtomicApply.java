@@ -15,6 +15,8 @@ import io.lazaret.store.obstacle.Obstacles;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.springframework.stereotype.Component;
 
 /** Puts a stage between a valid topic and a target's tables, for a source that asks for whole transactions. */
@@ -69,6 +71,9 @@ public final class AtomicApply {
                 worker -> {
                     var target = (Stage.Owner) targets.call();
                     try (TargetHandler upkeep = direct.apply(target)) {
+                        // The publisher alone writes the tables, so it answers for every partition.
+                        upkeep.assigned(
+                                IntStream.range(0, topic.partitions()).boxed().collect(Collectors.toSet()));
                         publisher(target, route, topic).run(worker, upkeep);
                     }
                 },

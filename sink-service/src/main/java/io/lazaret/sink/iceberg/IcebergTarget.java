@@ -1,5 +1,6 @@
 package io.lazaret.sink.iceberg;
 
+import io.lazaret.core.erasure.Erasable;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
@@ -14,6 +15,7 @@ import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.apply.TargetTransaction;
 import io.lazaret.sink.iceberg.KeyLedger.Bound;
 import io.lazaret.store.delivery.TargetProgress;
+import io.lazaret.store.erasure.ErasureOrder;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
@@ -102,6 +104,16 @@ public final class IcebergTarget implements Target {
     @Override
     public void migrate(Migration migration) {
         throw new Refused("TARGET_SHAPE", "this release does not migrate Iceberg tables.");
+    }
+
+    @Override
+    public long countErasable(List<Erasable> rows) {
+        throw new Refused("NO_ERASURE", "this release does not erase from Iceberg tables");
+    }
+
+    @Override
+    public long erase(ErasureOrder order) {
+        return countErasable(order.rows());
     }
 
     @Override

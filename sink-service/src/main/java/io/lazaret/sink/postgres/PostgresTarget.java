@@ -1,5 +1,6 @@
 package io.lazaret.sink.postgres;
 
+import io.lazaret.core.erasure.Erasable;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
@@ -11,6 +12,7 @@ import io.lazaret.platform.kafka.TopicHandler;
 import io.lazaret.platform.pg.Database;
 import io.lazaret.sink.apply.FactTable;
 import io.lazaret.sink.apply.PartitionMark;
+import io.lazaret.sink.apply.Refused;
 import io.lazaret.sink.apply.Report;
 import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.Target;
@@ -20,6 +22,7 @@ import io.lazaret.sink.atomic.Stage;
 import io.lazaret.store.delivery.Receipt;
 import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.erasure.ErasureOrder;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
@@ -28,6 +31,7 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -158,6 +162,26 @@ public final class PostgresTarget implements Stage.Owner {
             }
         }
         session.commit();
+    }
+
+    @Override
+    public long countErasable(List<Erasable> rows) throws SQLException {
+        long count = new PostgresErasure(session, catalog, source).count(rows);
+        session.commit();
+        return count;
+    }
+
+    @Override
+    public long erase(ErasureOrder order) throws SQLException {
+        var rows = new AtomicLong();
+        try {
+            session.attempt(() -> rows.set(new PostgresErasure(session, catalog, source).erase(order)));
+        } catch (Refused refused) {
+            session.commit();
+            throw refused;
+        }
+        session.commit();
+        return rows.get();
     }
 
     @Override

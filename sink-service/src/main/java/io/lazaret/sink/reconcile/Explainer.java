@@ -119,6 +119,7 @@ class Explainer {
         return switch (record.status()) {
             case QUARANTINED, PENDING_APPROVAL, APPROVED, REPLAYING, REPLAYED, SUPERSEDED -> Explanation.HELD;
             case DROPPED -> Explanation.DROPPED;
+            case ERASED -> Explanation.ERASED;
         };
     }
 

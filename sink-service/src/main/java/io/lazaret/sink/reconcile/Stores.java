@@ -4,6 +4,7 @@ import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.sink.iceberg.Lakes;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.Contracts;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.lease.Leases;
 import io.lazaret.store.obstacle.Obstacles;
 import io.lazaret.store.position.ValidationProgress;
@@ -35,6 +36,7 @@ record Stores(
         ValidationProgress validation,
         Obstacles obstacles,
         Explainer explainer,
+        ErasureMarks marks,
         Leases leases,
         Alerts alerts,
         TransactionTemplate transaction,

@@ -1,7 +1,9 @@
 package io.lazaret.sink.reconcile;
 
 import com.google.common.collect.Sets;
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Row;
+import io.lazaret.core.schema.TableSchema;
 import io.lazaret.sink.reconcile.compare.Checksums.Sum;
 import io.lazaret.sink.reconcile.compare.Mismatch;
 import io.lazaret.sink.reconcile.compare.Narrowing;
@@ -9,6 +11,7 @@ import io.lazaret.sink.reconcile.compare.Settling;
 import io.lazaret.sink.reconcile.compare.Side;
 import io.lazaret.sink.reconcile.compare.Subject;
 import io.lazaret.sink.reconcile.compare.TargetSide;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.reconcile.Difference;
 import io.lazaret.store.reconcile.Explanation;
 import io.lazaret.store.reconcile.Finding;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One try at comparing one table with one target: checksums narrowed to keys, and a sample read in full. */
 final class TableComparison {
@@ -34,6 +38,7 @@ final class TableComparison {
     private final String target;
     private final Ends ends;
     private final Explainer explainer;
+    private final ErasureMarks marks;
     private final Side atSource;
     private final TargetSide atTarget;
     private final Settling settling;
@@ -47,6 +52,7 @@ final class TableComparison {
         this.target = target;
         this.ends = way.ends();
         this.explainer = way.stores().explainer();
+        this.marks = way.stores().marks();
         atSource = ends.source().side(subject);
         atTarget = ends.target(target).side(subject);
         settling = new Settling(subject.shape(), atSource, atTarget, () -> way.catchUp(target));
@@ -89,7 +95,7 @@ final class TableComparison {
 
     /** Empties the set. */
     private void settle(Set<Row> keys) {
-        List<Mismatch> mismatches = settling.settle(List.copyOf(keys));
+        List<Mismatch> mismatches = withoutErased(settling.settle(List.copyOf(keys)));
         keys.clear();
         for (Difference difference : explainer.explain(source, subject.shape(), target, mismatches)) {
             if (counts.merge(difference.explanation(), 1L, Long::sum) <= Finding.MOST_LISTED) {
@@ -99,6 +105,26 @@ final class TableComparison {
                 missedDeletes++;
             }
         }
+    }
+
+    /** An erased row is counted and not listed, since a report must not keep its key. */
+    private List<Mismatch> withoutErased(List<Mismatch> mismatches) {
+        Erased erased = marks.current(source);
+        TableSchema shape = subject.shape();
+        if (mismatches.isEmpty() || !erased.watches(shape.table())) {
+            return mismatches;
+        }
+        Set<Row> covered = ends
+                .source()
+                .read(subject, mismatches.stream().map(Mismatch::key).toList(), erased.fieldsOf(shape.table()))
+                .stream()
+                .filter(row -> erased.covers(shape.table(), row))
+                .map(row -> row.select(shape.key()))
+                .collect(Collectors.toSet());
+        covered.forEach(key -> counts.merge(Explanation.ERASED, 1L, Long::sum));
+        return mismatches.stream()
+                .filter(mismatch -> !covered.contains(mismatch.key()))
+                .toList();
     }
 
     private static List<Finding.Day> differingDays(Set<LocalDate> days, Narrowing.Sums sums) {

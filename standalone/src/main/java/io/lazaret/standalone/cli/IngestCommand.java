@@ -128,7 +128,7 @@ public final class IngestCommand implements Callable<Integer> {
     }
 
     private static void report(JsonNode batch, PrintWriter out) {
-        out.println(Stream.of("applied", "held", "duplicate", "dropped", "pending")
+        out.println(Stream.of("applied", "held", "duplicate", "dropped", "erased", "pending")
                 .filter(count -> count.equals("applied") || batch.path(count).asLong() > 0)
                 .map(count ->
                         String.format(Locale.ROOT, "%,d %s", batch.path(count).asLong(), count))

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.version.Version;
 import io.lazaret.core.wire.Wire;
+import io.lazaret.replay.retention.Retention;
 import io.lazaret.standalone.run.Service;
 import io.lazaret.store.archive.Extents;
 import io.lazaret.store.contract.Contracts;
@@ -204,6 +205,7 @@ class ArchiveTest {
     }
 
     @Test
+    @Tag("slow")
     void aStreamsEventsAreNotCountedTwice() {
         var batch = new AtomicReference<JsonNode>();
         JsonNode held = world.held(() -> batch.set(
@@ -223,6 +225,7 @@ class ArchiveTest {
     }
 
     @Test
+    @Tag("slow")
     void anUnreadableSegmentIsFoundStopsItsJobAndIsNotSkipped() throws IOException {
         var times = new ArrayList<String>();
         for (int id = 1; id <= 3; id++) {
@@ -335,7 +338,7 @@ class ArchiveTest {
         world.export("'source': 'shop'");
         Files.writeString(fileOf("shop/left-by-a-crash.v1"), "half");
         lazaret.store().sql("insert into archive_stray values ('shop/left-by-a-crash.v1', now())");
-        var retention = lazaret.bean(io.lazaret.replay.archive.Retention.class);
+        var retention = lazaret.bean(Retention.class);
 
         retention.enforce(Instant.now().plus(Duration.ofDays(89)));
         assertThat(fileOf("shop/left-by-a-crash.v1")).doesNotExist();

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             Reconcile.class,
             Events.class,
             LargeFile.class,
+            Erase.class,
             RepairDesk.class,
             Rules.class
         })

@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lazaret.system.kit.Child;
 import io.lazaret.system.kit.CliResult;
-import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestLazaret;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -22,12 +20,7 @@ final class LargeFile implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         var events = new OrderEvents(size, 500);
-        Path file = Scratch.folder("file").resolve("orders.jsonl");
-        try (Writer out = Files.newBufferedWriter(file)) {
-            for (int number = 1; number <= size; number++) {
-                out.append(events.event(number)).append('\n');
-            }
-        }
+        Path file = events.writeFile();
         var rig = new Rig();
         try (TestLazaret lazaret = TestLazaret.embedded()
                 .target("warehouse", rig.warehouse)

@@ -4,8 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lazaret.system.kit.Child;
+import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestLazaret;
+import java.io.IOException;
+import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -51,6 +56,16 @@ record OrderEvents(int count, int badEvery) {
                 + ",\"price\":" + BigDecimal.valueOf(priceCents(number), 2)
                 + ",\"total\":" + BigDecimal.valueOf(cents, 2)
                 + ",\"placed\":\"" + OPENING.plusSeconds(number) + "\"}";
+    }
+
+    Path writeFile() throws IOException {
+        Path file = Scratch.folder("file").resolve("orders.jsonl");
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (int number = 1; number <= count; number++) {
+                out.append(event(number)).append('\n');
+            }
+        }
+        return file;
     }
 
     /** Waits until every event is in the fact table or held, and then checks the revenue. */

@@ -46,7 +46,7 @@ class AccessTest {
                     Set.of("ops")),
             new Grant("POST /archive/verifications", Set.of("ops")),
             new Grant("POST /archive/(exports|files)", Set.of()),
-            new Grant("POST /contracts.*", Set.of("admin")));
+            new Grant("POST /(contracts|erasures|legal-holds).*", Set.of("admin")));
 
     /** Enough for every form to be read and to reach its use case. */
     private static final String FORM =

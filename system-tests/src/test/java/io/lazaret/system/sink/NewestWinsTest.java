@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Hold;
@@ -325,6 +326,11 @@ class NewestWinsTest {
         @Override
         public List<Migration> migrations(TableName table) {
             return List.of();
+        }
+
+        @Override
+        public Erased erased() {
+            return Erased.NOTHING;
         }
 
         @Override

@@ -1,6 +1,7 @@
 package io.lazaret.validation.route;
 
 import io.lazaret.core.contract.Action;
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Marker;
@@ -32,8 +33,10 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Judges and publishes the records of one batch, and remembers what the store must be told of them. */
@@ -57,6 +60,8 @@ final class Round {
     private final MessageWriter writer = new MessageWriter();
 
     private final Redeliveries redeliveries;
+    private final Erased erased;
+    private final Set<String> batchesWithErased = new HashSet<>();
     private final Tally tally = new Tally();
     private final List<Rejection> held = new ArrayList<>();
     private final Map<Integer, Barrier> barriers = new HashMap<>();
@@ -77,6 +82,7 @@ final class Round {
         this.editions = editions;
         this.services = services;
         redeliveries = new Redeliveries(source, services.progress());
+        erased = services.marks().current(source);
     }
 
     /** Says how many entries it took. That is all of them, unless a rule has failed the source. */
@@ -125,6 +131,10 @@ final class Round {
                 dayOf(head.capturedAt()), head.table(), "", fromSync, chain.version(), head.schemaVersion());
         if (!fromSync && redeliveries.repeats(entry.partition(), head.version())) {
             tally.add(scope, Outcome.DUPLICATE, List.of());
+            return;
+        }
+        if (erased.watches(head.table()) && erased.covers(reader.read(entry.value()))) {
+            leaveOut(scope);
             return;
         }
         SchemaChange awaited = heldTables().of(head.table(), head.version()).orElse(null);
@@ -191,7 +201,9 @@ final class Round {
                 chain.version(),
                 chain.version());
         Judgement judgement = services.judge().judge(raw, chain);
-        if (judgement instanceof Judgement.Passed passed) {
+        if (erased.covers(judgement instanceof Judgement.Passed typed ? typed.message() : raw)) {
+            leaveOut(scope);
+        } else if (judgement instanceof Judgement.Passed passed) {
             valid.send(Wire.recordKey(passed.message()), writer.write(passed.message()));
             passed(scope, passed.warnings());
         } else {
@@ -218,6 +230,13 @@ final class Round {
                 warnings.isEmpty()
                         ? List.of()
                         : warnings.stream().map(Violation::code).distinct().toList());
+    }
+
+    private void leaveOut(Tally.Scope scope) {
+        tally.add(scope, Outcome.ERASED, List.of());
+        if (!scope.batch().isEmpty()) {
+            batchesWithErased.add(scope.batch());
+        }
     }
 
     private void reject(Rejection rejection) {
@@ -249,11 +268,16 @@ final class Round {
         List<Admission> admissions =
                 services.quarantine().hold(held.stream().map(this::withheld).toList());
         for (int i = 0; i < held.size(); i++) {
-            tally.add(
-                    held.get(i).scope(),
-                    admissions.get(i) == Admission.OPENED ? Outcome.HELD : Outcome.ALREADY_HELD,
-                    held.get(i).verdict().codes());
+            if (admissions.get(i) == Admission.ERASED) {
+                leaveOut(held.get(i).scope());
+            } else {
+                tally.add(
+                        held.get(i).scope(),
+                        admissions.get(i) == Admission.OPENED ? Outcome.HELD : Outcome.ALREADY_HELD,
+                        held.get(i).verdict().codes());
+            }
         }
+        services.files().mustScrub(source, batchesWithErased);
         services.counts().add(source, services.clock().instant(), tally);
         services.progress().advance(source, redeliveries.highestVersions(), barriers);
         redeliveries.lastLines().forEach((batch, line) -> services.progress().judgedThrough(source, batch, line));

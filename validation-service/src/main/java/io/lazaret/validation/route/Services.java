@@ -1,7 +1,9 @@
 package io.lazaret.validation.route;
 
+import io.lazaret.store.batch.KeptFiles;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.count.Counts;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.gate.Trips;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.obstacle.Obstacles;
@@ -24,6 +26,8 @@ record Services(
         Quarantine quarantine,
         SchemaChanges changes,
         Shadows shadows,
+        ErasureMarks marks,
+        KeptFiles files,
         Counts counts,
         Obstacles obstacles,
         Trips trips,

@@ -6,7 +6,6 @@ import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
 import io.lazaret.control.security.Narrowed;
 import io.lazaret.control.security.Right;
-import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.archive.SegmentReader;
 import io.lazaret.platform.archive.UnreadableSegment;
 import io.lazaret.platform.config.ArchiveProperties;
@@ -16,6 +15,7 @@ import io.lazaret.store.archive.ArchiveScope;
 import io.lazaret.store.archive.Manifest;
 import io.lazaret.store.archive.Segment;
 import io.lazaret.store.archive.SegmentQuery;
+import io.lazaret.store.archive.Segments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -52,13 +52,13 @@ public class Archive {
     private final LazaretProperties properties;
     private final Scopes scopes;
     private final Manifest manifest;
-    private final SegmentFiles files;
+    private final Segments segments;
 
-    Archive(LazaretProperties properties, Scopes scopes, Manifest manifest, SegmentFiles files) {
+    Archive(LazaretProperties properties, Scopes scopes, Manifest manifest, Segments segments) {
         this.properties = properties;
         this.scopes = scopes;
         this.manifest = manifest;
-        this.files = files;
+        this.segments = segments;
     }
 
     @Narrowed(Right.BROWSE)
@@ -79,26 +79,24 @@ public class Archive {
     @ForSource(Right.OPERATE)
     public Verification verify(@Nullable String source, @Nullable String cursor) {
         var faults = new ArrayList<Fault>();
-        int segments = 0;
+        int checked = 0;
         long records = 0;
         long bytes = 0;
         for (Segment segment : manifest.segments(
                 SegmentQuery.of(ArchiveScope.all(scopes.source(source))), new Page.Request(cursor, null).after())) {
-            try (SegmentReader reader = files.open(segment.file())) {
+            try (SegmentReader reader = segments.open(segment)) {
                 for (List<TopicBatch.Entry> some : reader.chunks(10_000)) {
                     records += some.size();
                 }
             } catch (UnreadableSegment e) {
                 // Retention may have taken it since it was listed.
-                if (manifest.lists(segment)) {
-                    faults.add(new Fault(segment.file().name(), e.fault()));
-                }
+                manifest.fileOf(segment).ifPresent(file -> faults.add(new Fault(file.name(), e.fault())));
             }
             bytes += segment.rawBytes();
-            if (++segments == SEGMENTS_AT_A_TIME || bytes >= BYTES_AT_A_TIME) {
-                return new Verification(segments, records, faults, Long.toString(segment.id()));
+            if (++checked == SEGMENTS_AT_A_TIME || bytes >= BYTES_AT_A_TIME) {
+                return new Verification(checked, records, faults, Long.toString(segment.id()));
             }
         }
-        return new Verification(segments, records, faults, null);
+        return new Verification(checked, records, faults, null);
     }
 }

@@ -6,7 +6,6 @@ import io.lazaret.control.security.MayReadRawArchive;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.RawUri;
 import io.lazaret.core.wire.Wire;
-import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.archive.SegmentReader;
 import io.lazaret.platform.blob.Blobs;
 import io.lazaret.platform.config.LazaretProperties;
@@ -14,14 +13,14 @@ import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.store.archive.ArchiveScope;
 import io.lazaret.store.archive.Extents;
 import io.lazaret.store.archive.Manifest;
-import io.lazaret.store.archive.Offsets;
 import io.lazaret.store.archive.RawReferences;
 import io.lazaret.store.archive.Segment;
 import io.lazaret.store.archive.SegmentQuery;
+import io.lazaret.store.archive.Segments;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.batch.Batch;
 import io.lazaret.store.batch.Batches;
-import io.lazaret.store.position.ValidationProgress;
+import io.lazaret.store.batch.KeptFiles;
 import io.lazaret.store.quarantine.Payloads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +39,7 @@ import tools.jackson.databind.json.JsonMapper;
 @MayReadRawArchive
 public class Exports {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final Duration POLL = Duration.ofMillis(100);
+
     private static final int CHUNK = 10_000;
     private static final JsonMapper JSON = new JsonMapper();
 
@@ -66,41 +65,41 @@ public class Exports {
         }
     }
 
-    /** A file as it was sent to a stream. */
-    public record SentFile(long sizeBytes, Blobs.Content content) {}
-
     private final LazaretProperties properties;
     private final Scopes scopes;
     private final Manifest manifest;
     private final Extents extents;
-    private final SegmentFiles files;
+    private final Segments segments;
     private final RawReferences references;
     private final Payloads payloads;
     private final Batches batches;
     private final Blobs blobs;
     private final Audit audit;
+    private final KeptFiles keptFiles;
 
     Exports(
             LazaretProperties properties,
             Scopes scopes,
             Manifest manifest,
             Extents extents,
-            SegmentFiles files,
+            Segments segments,
             RawReferences references,
             Payloads payloads,
             Batches batches,
             Blobs blobs,
-            Audit audit) {
+            Audit audit,
+            KeptFiles keptFiles) {
         this.properties = properties;
         this.scopes = scopes;
         this.manifest = manifest;
         this.extents = extents;
-        this.files = files;
+        this.segments = segments;
         this.references = references;
         this.payloads = payloads;
         this.batches = batches;
         this.blobs = blobs;
         this.audit = audit;
+        this.keptFiles = keptFiles;
     }
 
     /** JSON Lines: the records as the raw topic had them, and then an {@link End}. */
@@ -120,8 +119,8 @@ public class Exports {
         return out -> line(out, JSON.writeValueAsBytes(write(scope, upToDate, out)));
     }
 
-    /** The bytes behind the raw URI of a file, also of one that was refused whole. */
-    public SentFile file(@Nullable String rawUri, @Nullable String reason) {
+    /** The bytes behind the raw URI of a file, also of one that was refused whole. Erased lines are blank. */
+    public Blobs.Content file(@Nullable String rawUri, @Nullable String reason) {
         String stated = StatedReason.require(reason);
         if (!(RawUri.parse(Objects.requireNonNullElse(rawUri, "")) instanceof RawUri.OfBatch uri)
                 || uri.line() != null
@@ -130,12 +129,17 @@ public class Exports {
         }
         RawReferences.BatchId id = batchOf(uri);
         Batch batch = batches.find(id.stream(), id.id()).orElseThrow();
+        if (!keptFiles.isKept(batch)) {
+            throw LazaretException.notFound(
+                    "FILE_REMOVED",
+                    "That file has expired, or was erased. Export its raw_uri as records, which the archive may still have.");
+        }
         record(batch.stream(), uri, stated);
-        return new SentFile(batch.sizeBytes(), out -> {
+        return out -> {
             try (InputStream in = blobs.open(batch.blob())) {
                 in.transferTo(out);
             }
-        });
+        };
     }
 
     private ArchiveScope scopeOf(Request request) {
@@ -175,7 +179,7 @@ public class Exports {
     private Optional<byte[]> first(ArchiveScope scope) {
         Predicate<byte[]> inScope = scope.sieve();
         for (Segment segment : manifest.segments(SegmentQuery.of(scope), 0)) {
-            try (SegmentReader reader = files.open(segment.file())) {
+            try (SegmentReader reader = segments.open(segment)) {
                 for (List<TopicBatch.Entry> some : reader.chunks(CHUNK)) {
                     Optional<byte[]> found = some.stream()
                             .map(TopicBatch.Entry::value)
@@ -195,7 +199,7 @@ public class Exports {
         long records = 0;
         try {
             for (Segment segment : manifest.segments(SegmentQuery.of(scope), 0)) {
-                try (SegmentReader reader = files.open(segment.file())) {
+                try (SegmentReader reader = segments.open(segment)) {
                     for (List<TopicBatch.Entry> some : reader.chunks(CHUNK)) {
                         for (TopicBatch.Entry entry : some) {
                             if (inScope.test(entry.value())) {
@@ -219,20 +223,9 @@ public class Exports {
 
     /** Waits briefly until the archive has all that validation has seen, and says whether nothing more is to come. */
     private boolean awaitNewest(String source) throws InterruptedException {
-        Optional<Offsets> newest = extents.offsetsOf(ValidationProgress.COMPONENT, source);
-        if (newest.isEmpty()
-                || !properties.archive().enabled()
-                || !scopes.running().contains(source)) {
-            return true;
-        }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!extents.demand(source, newest.get())) {
-            if (System.nanoTime() - deadline > 0) {
-                return false;
-            }
-            Thread.sleep(POLL.toMillis());
-        }
-        return true;
+        return !properties.archive().enabled()
+                || !scopes.running().contains(source)
+                || extents.awaitNewest(source, PATIENCE);
     }
 
     private void record(String source, Object what, String reason) {

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -63,12 +64,14 @@ class RecordDetails {
 
     RecordDetail of(HeldRecord record) {
         RecordView view = views.of(List.of(record)).get(0);
-        Message message = payloads.message(record);
+        Message message = record.status() == Status.ERASED ? null : payloads.message(record);
         Masks masks = mender.chainOf(record.cause()).masks();
-        ObjectNode document = mender.document(message);
-        JsonNode payload = document == null
-                ? StringNode.valueOf(Masks.ofBytes(((RawEvent) message).bytes()))
-                : masks.mask(document);
+        ObjectNode document = message == null ? null : mender.document(message);
+        JsonNode payload = document != null
+                ? masks.mask(document)
+                : message instanceof RawEvent raw
+                        ? StringNode.valueOf(Masks.ofBytes(raw.bytes()))
+                        : NullNode.getInstance();
         List<String> key = message instanceof Change change ? change.key().names() : List.of();
 
         var revisions = new ArrayList<Revision>();
@@ -93,7 +96,7 @@ class RecordDetails {
                 payload,
                 document == null ? List.of() : fields(payload, view.reasons(), key, masks),
                 revisions,
-                lineage(record, message),
+                message == null ? List.of() : lineage(record, message),
                 history);
     }
 
@@ -106,7 +109,7 @@ class RecordDetails {
         leaves.remove("");
         failing.stream()
                 .filter(path -> payload.at(path).isMissingNode())
-                .forEach(path -> leaves.put(path, tools.jackson.databind.node.NullNode.getInstance()));
+                .forEach(path -> leaves.put(path, NullNode.getInstance()));
         return leaves.entrySet().stream()
                 .map(leaf -> {
                     String path = leaf.getKey();

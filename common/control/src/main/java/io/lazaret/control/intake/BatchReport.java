@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch and what has become of its records: {@code recordCount = applied + held + duplicate + dropped + pending}.
+ * A batch and what has become of its records: {@code recordCount = applied + held + duplicate + dropped + erased + pending}.
  * With several targets, these figures are those of the one that is furthest behind.
  *
  * @param held those that went into quarantine, whatever became of them there
@@ -28,6 +28,7 @@ public record BatchReport(
         long held,
         long duplicate,
         long dropped,
+        long erased,
         long pending,
         @Nullable String waitsBecause,
         List<ReasonCount> reasons,

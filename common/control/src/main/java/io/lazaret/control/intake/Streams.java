@@ -160,7 +160,8 @@ public class Streams {
         long held = records(judged, Outcome.HELD) + delivered.refused();
         long duplicate = records(judged, Outcome.ALREADY_HELD) + delivered.duplicate();
         long dropped = records(judged, Outcome.DROPPED);
-        long pending = Math.max(0, batch.recordCount() - applied - held - duplicate - dropped);
+        long erased = records(judged, Outcome.ERASED);
+        long pending = Math.max(0, batch.recordCount() - applied - held - duplicate - dropped - erased);
         return new BatchReport(
                 batch.id(),
                 batch.stream(),
@@ -175,6 +176,7 @@ public class Streams {
                 held,
                 duplicate,
                 dropped,
+                erased,
                 pending,
                 pending == 0
                         ? null

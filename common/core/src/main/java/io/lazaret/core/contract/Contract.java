@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the stream's name, or a glob over {@code source.schema.table}
  * @param effectiveField the field that says from when an event holds
+ * @param subjectField the field that says whose record it is, by which a person is erased
  * @param timezone the zone of timestamps that have no offset
  */
 public record Contract(
@@ -24,14 +25,15 @@ public record Contract(
         @Nullable String idField,
         @Nullable String versionField,
         @Nullable String effectiveField,
+        @Nullable String subjectField,
         ZoneId timezone,
         CsvSettings csv,
         List<Field> fields,
         List<Rule> rules) {
 
     /** For a table that has none: every row passes, and every value is masked. */
-    public static final Contract NONE =
-            new Contract("*", false, null, null, null, null, ZoneOffset.UTC, CsvSettings.DEFAULT, List.of(), List.of());
+    public static final Contract NONE = new Contract(
+            "*", false, null, null, null, null, null, ZoneOffset.UTC, CsvSettings.DEFAULT, List.of(), List.of());
 
     /** The part of a table contract's name that says which sources it is for. */
     public static Glob sourcesOf(String name) {

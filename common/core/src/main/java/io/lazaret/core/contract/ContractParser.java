@@ -24,7 +24,7 @@ public final class ContractParser {
     public static final int LONGEST_FILE = 1 << 20;
 
     private static final List<String> TABLE_KEYS =
-            List.of("table", "owner", "description", "timezone", "fields", "rules");
+            List.of("table", "owner", "description", "subject_field", "timezone", "fields", "rules");
     private static final List<String> STREAM_KEYS = List.of(
             "stream",
             "owner",
@@ -32,6 +32,7 @@ public final class ContractParser {
             "id_field",
             "version_field",
             "effective_field",
+            "subject_field",
             "timezone",
             "csv",
             "fields",
@@ -76,6 +77,10 @@ public final class ContractParser {
         String id = role("id_field", FieldType.STRING, FieldType.INTEGER);
         String version = role("version_field", FieldType.INTEGER);
         String effective = role("effective_field", FieldType.TIMESTAMP, FieldType.DATE);
+        // A table's columns have their types from the source.
+        String subject = isStream
+                ? role("subject_field", FieldType.STRING, FieldType.INTEGER)
+                : root.text("subject_field").orElse(null);
         if (version != null && (id == null || id.equals(version))) {
             throw root.require("version_field").error("A version belongs to an id. Name another field as id_field.");
         }
@@ -89,6 +94,7 @@ public final class ContractParser {
                 id,
                 version,
                 effective,
+                subject,
                 zone,
                 root.get("csv").map(ContractParser::csv).orElse(CsvSettings.DEFAULT),
                 List.copyOf(fields.values()),

@@ -63,4 +63,9 @@ public record Change(
     public Hold withheld() {
         return new Hold(eventId, source, table, schemaVersion, version, key);
     }
+
+    public Change withoutBefore() {
+        return new Change(
+                eventId, source, table, schemaVersion, operation, version, key, null, after, image, origin, onlyTarget);
+    }
 }

@@ -26,7 +26,13 @@ public record RawEvent(
         TOO_LARGE,
         BAD_SIGNATURE,
         /** The last line of a CSV file, which reads like a spreadsheet's sum of those above. */
-        TOTAL_ROW
+        TOTAL_ROW,
+        /** Only its place in its batch is left. */
+        ERASED
+    }
+
+    public RawEvent erased() {
+        return new RawEvent(source, provenance, previousLine, null, new byte[0], Fault.ERASED);
     }
 
     public TableName table() {

@@ -6,23 +6,16 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.CsvLayout;
 import io.lazaret.core.event.Provenance;
 import io.lazaret.core.event.RawEvent;
-import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.nio.charset.Charset;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +48,6 @@ public final class RecordReader implements Closeable {
         }
     }
 
-    private static final byte[] GZIP = {0x1F, (byte) 0x8B};
     private static final byte[] ZIP = {'P', 'K', 3, 4};
 
     private final InputStream in;
@@ -66,21 +58,16 @@ public final class RecordReader implements Closeable {
     private long previousLine = -1;
 
     private RecordReader(InputStream file, Format format, FileShape shape) throws IOException {
-        var buffered = new BufferedInputStream(file);
-        BOMInputStream marked = BOMInputStream.builder()
-                .setInputStream(startsWith(buffered, GZIP) ? new GZIPInputStream(buffered, 64 << 10) : buffered)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        ByteOrderMark mark = marked.getBOM();
-        in = new BufferedInputStream(mark == null || mark.equals(ByteOrderMark.UTF_8) ? marked : asUtf8(marked, mark));
-        if (startsWith(in, ZIP)) {
+        FileText text = FileText.of(file);
+        in = text.in();
+        if (FileText.startsWith(in, ZIP)) {
             throw unreadable("it is a ZIP archive or a workbook", "Unpack it, or save the sheet as CSV.");
         }
         if (format == Format.CSV) {
             header = CsvHeader.find(
-                    peek(in, CsvHeader.SEARCHED_BYTES),
+                    FileText.peek(in, CsvHeader.SEARCHED_BYTES),
                     shape,
-                    mark == null ? shape.csv().encoding() : UTF_8);
+                    text.marked() ? UTF_8 : shape.csv().encoding());
             lines = new Lines(in, header.layout().delimiter(), header.layout().padded());
             skipTo(header, shape);
         } else {
@@ -179,25 +166,6 @@ public final class RecordReader implements Closeable {
                     "it is one JSON document over many lines, and not one object a line",
                     "Convert it, for example with jq -c '.[]'.");
         }
-    }
-
-    private static InputStream asUtf8(InputStream wide, ByteOrderMark mark) throws IOException {
-        return ReaderInputStream.builder()
-                .setReader(new InputStreamReader(
-                        wide, Charset.forName(mark.getCharsetName()).newDecoder()))
-                .setCharset(UTF_8)
-                .get();
-    }
-
-    private static boolean startsWith(InputStream in, byte[] magic) throws IOException {
-        return Arrays.equals(peek(in, magic.length), magic);
-    }
-
-    private static byte[] peek(InputStream in, int length) throws IOException {
-        in.mark(length);
-        byte[] head = in.readNBytes(length);
-        in.reset();
-        return head;
     }
 
     /** A fault of the file is refused for good. Any other is handed back, since it may pass. */

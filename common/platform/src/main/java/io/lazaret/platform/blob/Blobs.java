@@ -7,9 +7,9 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
-import java.util.List;
 import java.util.UUID;
 
 /** Encrypted files under {@code <data-dir>/blobs}, each written once and on disk before its name is given out. */
@@ -29,20 +29,37 @@ public final class Blobs {
     /** Returns the blob's name, {@code <folder>/<random id>.v1}. */
     public String put(String folder, Content content) throws IOException {
         String name = folder + "/" + UUID.randomUUID() + ".v1";
-        Path parent = Files.createDirectories(root.resolve(folder));
-        Path file = root.resolve(name);
+        Files.createDirectories(root.resolve(folder));
+        write(root.resolve(name), name, content);
+        force(root.resolve(folder));
+        force(root);
+        return name;
+    }
+
+    /** For erasure alone. A reader sees all of the old content or all of the new. */
+    public void replace(String name, Content content) throws IOException {
+        Path file = fileOf(name);
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        Files.deleteIfExists(draft);
+        write(draft, name, content);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        force(file.resolveSibling("."));
+    }
+
+    private void write(Path file, String name, Content content) throws IOException {
         try (OutputStream out = keyring.sealing(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), name)) {
             content.writeTo(out);
         } catch (IOException | RuntimeException e) {
             Files.deleteIfExists(file);
             throw e;
         }
-        for (Path path : List.of(file, parent, root)) {
-            try (var channel = FileChannel.open(path)) {
-                channel.force(true);
-            }
+        force(file);
+    }
+
+    private static void force(Path path) throws IOException {
+        try (var channel = FileChannel.open(path)) {
+            channel.force(true);
         }
-        return name;
     }
 
     public InputStream open(String name) throws IOException {

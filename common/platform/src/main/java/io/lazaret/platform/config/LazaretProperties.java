@@ -33,6 +33,7 @@ public record LazaretProperties(
         @DefaultValue Map<String, TargetProperties> targets,
         @DefaultValue TopicProperties topics,
         @DefaultValue ArchiveProperties archive,
+        @DefaultValue RetentionProperties retention,
         @DefaultValue RepairProperties repairs,
         @DefaultValue ReconcileProperties reconcile,
         @DefaultValue GateProperties gates,
@@ -43,6 +44,7 @@ public record LazaretProperties(
 
     public LazaretProperties {
         requireName("lazaret.name", name);
+        retention.requireToOutlast(archive);
         sources.keySet().forEach(source -> requireName("The source name", source));
         streams.keySet().forEach(stream -> requireName("The stream name", stream));
         targets.keySet().forEach(target -> requireName("The target name", target));

@@ -1,5 +1,7 @@
 package io.lazaret.platform.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.blob.Blobs;
 import io.lazaret.platform.config.LazaretProperties;
@@ -9,15 +11,19 @@ import io.lazaret.platform.work.Instance;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -35,6 +41,9 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class Topics implements AutoCloseable {
+    /** Kafka deletes whole segments, and by default writes to one for a week. */
+    private static final Duration LARGE_RECORDS_MARGIN = Duration.ofDays(8);
+
     private final LazaretProperties properties;
     private final Instance instance;
     private final LargeRecords largeRecords;
@@ -140,7 +149,7 @@ public final class Topics implements AutoCloseable {
 
     /** Rows that travelled by reference are kept for as long as a topic may point to them. */
     public void forgetExpiredLargeRecords(Instant now) throws IOException {
-        largeRecords.deleteOlderThan(now.minus(properties.topics().retention()).minus(Duration.ofDays(8)));
+        largeRecords.deleteOlderThan(now.minus(properties.topics().retention()).minus(LARGE_RECORDS_MARGIN));
     }
 
     /** Asks the brokers, and waits five seconds at most. Readers and writers wait for them without a word. */
@@ -155,8 +164,24 @@ public final class Topics implements AutoCloseable {
         }
     }
 
-    private interface Finder {
-        Topic find(String name) throws ExecutionException, InterruptedException;
+    /** How long a record may stay, by the broker's own settings. Empty where it stays for ever. */
+    public Optional<Duration> longestStay(Topic topic) {
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
+        Config config = find(
+                topic.name(),
+                name -> requireNonNull(
+                        admin.describeConfigs(List.of(resource)).all().get().get(resource)));
+        long retention = Long.parseLong(config.get("retention.ms").value());
+        Duration inKafka = Duration.ofMillis(retention)
+                .plusMillis(Long.parseLong(config.get("segment.ms").value()));
+        return retention < 0
+                ? Optional.empty()
+                : Optional.of(Collections.max(
+                        List.of(inKafka, properties.topics().retention().plus(LARGE_RECORDS_MARGIN))));
+    }
+
+    private interface Finder<T> {
+        T find(String name) throws ExecutionException, InterruptedException;
     }
 
     private Topic ensure(String name) {
@@ -171,7 +196,7 @@ public final class Topics implements AutoCloseable {
         return find(name, unused -> describeOrCreate(name, partitions, upkeep));
     }
 
-    private static Topic find(String name, Finder finder) {
+    private static <T> T find(String name, Finder<T> finder) {
         try {
             return finder.find(name);
         } catch (ExecutionException e) {

@@ -1,6 +1,5 @@
 package io.lazaret.store.archive;
 
-import io.lazaret.platform.archive.SegmentFiles;
 import io.lazaret.platform.archive.SegmentReader;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.TopicBatch;
@@ -25,13 +24,13 @@ public final class CatchUp {
 
     private final Manifest manifest;
     private final Extents extents;
-    private final SegmentFiles files;
+    private final Segments segments;
     private final Audit audit;
 
-    CatchUp(Manifest manifest, Extents extents, SegmentFiles files, Audit audit) {
+    CatchUp(Manifest manifest, Extents extents, Segments segments, Audit audit) {
         this.manifest = manifest;
         this.extents = extents;
-        this.files = files;
+        this.segments = segments;
         this.audit = audit;
     }
 
@@ -54,7 +53,7 @@ public final class CatchUp {
         var feed = new Feed(topic, handler, start.orElseThrow(), end.get());
         for (Segment segment :
                 manifest.segments(new SegmentQuery(ArchiveScope.all(source), null, end.get(), start.get()), 0)) {
-            try (SegmentReader records = files.open(segment.file())) {
+            try (SegmentReader records = segments.open(segment)) {
                 for (List<TopicBatch.Entry> some : records.chunks(BATCH)) {
                     if (worker.isStopping() || !mayGoOn(source, feed)) {
                         return true;

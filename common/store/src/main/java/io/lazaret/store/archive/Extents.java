@@ -2,6 +2,8 @@ package io.lazaret.store.archive;
 
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.kafka.TopicBatch;
+import io.lazaret.store.position.ValidationProgress;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -15,6 +17,8 @@ public class Extents {
 
     /** Stands for the end of a hole until a barrier has come after it. It is above every version. */
     private static final String UNKNOWN = "'\\xff'::bytea";
+
+    private static final long POLL_MILLIS = 100;
 
     private final JdbcClient jdbc;
 
@@ -109,6 +113,19 @@ public class Extents {
                 .param(source)
                 .update();
         return false;
+    }
+
+    /** Waits until the archive has all that validation has seen, and says whether it came so far. */
+    public boolean awaitNewest(String source, Duration patience) throws InterruptedException {
+        Optional<Offsets> newest = offsetsOf(ValidationProgress.COMPONENT, source);
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (newest.isPresent() && !demand(source, newest.get())) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
+        return true;
     }
 
     public boolean isDemanded(String source) {

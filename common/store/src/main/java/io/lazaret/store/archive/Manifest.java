@@ -10,6 +10,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ public class Manifest {
     }
 
     /** Call it before the file is written. If the segment is then never added, {@link #strays} names the file. */
-    public void announce(String name) {
+    void announce(String name) {
         jdbc.sql("insert into archive_stray values (?, now() + interval '1 hour')")
                 .param(name)
                 .update();
@@ -53,15 +54,7 @@ public class Manifest {
 
     /** Call it in the transaction that moves the archive's offsets over this stretch, after {@link Extents#extend}. */
     public void add(String source, SegmentFile file, Contents contents, TopicBatch stretch) {
-        if (jdbc.sql("delete from archive_stray where name = ? and delete_after > clock_timestamp()")
-                        .param(file.name())
-                        .update()
-                == 0) {
-            throw LazaretException.conflict(
-                    "SEGMENT_ABANDONED",
-                    "Writing %s took so long that it may have been cleared away. Its records are read again."
-                            .formatted(file.name()));
-        }
+        adopt(file);
         var from = new long[stretch.topic().partitions()];
         var to = new long[from.length];
         for (TopicBatch.Advance advance : stretch.advances()) {
@@ -96,6 +89,41 @@ public class Manifest {
                         to,
                         extents.highestBarrier(source).toBytes())
                 .update();
+    }
+
+    /** Lists a new file in the place of the segment's old one, which is then due to be deleted. Joins the caller's transaction. */
+    public void replace(Segment segment) {
+        SegmentFile file = segment.file();
+        adopt(file);
+        // Where retention has taken the segment meanwhile, the new file is the one left over.
+        String leftOver = jdbc.sql("select name from archive_segment where id = ? for update")
+                .param(segment.id())
+                .query(String.class)
+                .optional()
+                .orElse(file.name());
+        jdbc.sql(
+                        "update archive_segment set name = ?, size_bytes = ?, sha256 = ?, records = ?, raw_bytes = ? where id = ?")
+                .params(
+                        file.name(),
+                        file.sizeBytes(),
+                        file.sha256(),
+                        segment.records(),
+                        segment.rawBytes(),
+                        segment.id())
+                .update();
+        jdbc.sql("insert into archive_stray values (?, now())").param(leftOver).update();
+    }
+
+    private void adopt(SegmentFile file) {
+        if (jdbc.sql("delete from archive_stray where name = ? and delete_after > clock_timestamp()")
+                        .param(file.name())
+                        .update()
+                == 0) {
+            throw LazaretException.conflict(
+                    "SEGMENT_ABANDONED",
+                    "Writing %s took so long that it may have been cleared away. Its records are read again."
+                            .formatted(file.name()));
+        }
     }
 
     /** Every time is cut alike, so that no rounding can leave a segment out of a query. */
@@ -137,11 +165,12 @@ public class Manifest {
                 .single();
     }
 
-    public boolean lists(Segment segment) {
-        return jdbc.sql("select exists (select from archive_segment where id = ? and name = ?)")
-                .params(segment.id(), segment.file().name())
-                .query(Boolean.class)
-                .single();
+    /** The file that the segment has now. Empty once it has expired. */
+    public Optional<SegmentFile> fileOf(Segment segment) {
+        return jdbc.sql("select name, size_bytes, sha256 from archive_segment where id = ?")
+                .param(segment.id())
+                .query(SegmentFile.class)
+                .optional();
     }
 
     public List<Summary> summaries() {
@@ -151,7 +180,7 @@ public class Manifest {
                 from archive_segment group by source order by source""").query(Summary.class).list();
     }
 
-    /** Takes some segments that were written before the limit off the list, and says how many. A running replay keeps its source's. */
+    /** Takes some segments that were written before the limit off the list, and says how many. A running replay or a legal hold keeps its source's. */
     @Transactional
     public int expire(Instant limit) {
         record Expired(String source, Offsets end, Version barrier) {}
@@ -160,6 +189,7 @@ public class Manifest {
                     delete from archive_segment where id = any(array(
                         select id from archive_segment where written_at < ?::timestamptz
                         and source not in (select source from archive_replay where status = 'RUNNING')
+                                    and source not in (select source from legally_held)
                         order by written_at limit 1000 for update skip locked))
                     returning *),
                 stray as (insert into archive_stray select name, now() from expired)
@@ -175,13 +205,13 @@ public class Manifest {
     }
 
     /** Some files that are due to be deleted. */
-    public List<String> strays() {
+    List<String> strays() {
         return jdbc.sql("select name from archive_stray where delete_after <= now() limit 1000")
                 .query((row, number) -> row.getString(1))
                 .list();
     }
 
-    public void forgetStray(String name) {
+    void forgetStray(String name) {
         jdbc.sql("delete from archive_stray where name = ?").param(name).update();
     }
 }

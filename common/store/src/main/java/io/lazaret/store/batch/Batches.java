@@ -32,9 +32,9 @@ public class Batches {
                             record_count, failure, notices, sketch, received_at, received_by)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::bigint[], ?, ?)
                         on conflict (stream, id) do update
-                        set (position, name, format, uri, rule_version, status, record_count, failure, notices, sketch, received_at, received_by) =
-                            (default, excluded.name, excluded.format, excluded.uri, excluded.rule_version, excluded.status, excluded.record_count,
-                             excluded.failure, excluded.notices, excluded.sketch, excluded.received_at, excluded.received_by)
+                        set (position, name, format, uri, rule_version, status, record_count, failure, notices, sketch, received_at, received_by, file_removed)
+                        = (default, excluded.name, excluded.format, excluded.uri, excluded.rule_version, excluded.status, excluded.record_count,
+                             excluded.failure, excluded.notices, excluded.sketch, excluded.received_at, excluded.received_by, false)
                         where b.status = 'FAILED'""")
                 .params(Arrays.asList(
                         batch.stream(),
@@ -131,7 +131,7 @@ public class Batches {
                         update intake_batch b set status = 'ACCEPTED', published_line = judged.line
                         from (select id, coalesce(line, -1) as line from intake_batch
                               left join validation_line on source = stream and batch = id where stream = :stream) judged
-                        where b.stream = :stream and b.id = judged.id and b.checksum is not null and b.published_line > judged.line""").param("stream", stream).update();
+                        where b.stream = :stream and b.id = judged.id and b.checksum is not null and not b.file_removed and b.published_line > judged.line""").param("stream", stream).update();
     }
 
     /** Adds to a stretch of a topic. */
@@ -142,7 +142,7 @@ public class Batches {
                 .update();
     }
 
-    private static Batch read(ResultSet row, int number) throws SQLException {
+    static Batch read(ResultSet row, int number) throws SQLException {
         return new Batch(
                 row.getString("stream"),
                 row.getString("id"),

@@ -12,5 +12,7 @@ public enum Outcome {
     /** Left out by a rule whose owner has accepted that. */
     DROPPED,
     /** A change that the source delivered a second time. */
-    DUPLICATE
+    DUPLICATE,
+    /** Left out because an erasure covers it. */
+    ERASED
 }

@@ -46,7 +46,7 @@ public class Gauges {
         jdbc.sql("""
                         select coalesce(nullif(reason, 'SCHEMA_CHANGED'), ''), rule_version, sum(counted), coalesce(sum(counted) filter (where outcome = 'HELD'), 0)
                 from validation_count, lateral (select case reason when 'SCHEMA_CHANGED' then -records else records end) c (counted)
-                        where source = ? and minute >= ? and minute < ? and not from_sync and outcome not in ('DUPLICATE', 'ALREADY_HELD')
+                        where source = ? and minute >= ? and minute < ? and not from_sync and outcome not in ('DUPLICATE', 'ALREADY_HELD', 'ERASED')
                         group by 1, 2 order by 1, 2""").params(source, utc(from), utc(to)).query(row -> {
             String reason = row.getString(1);
             if (reason.equals(Sample.ANY_HELD)) {

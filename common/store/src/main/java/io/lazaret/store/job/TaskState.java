@@ -9,6 +9,7 @@ public enum TaskState {
     SENT,
     REPLAYED,
     SUPERSEDED,
+    ERASED,
     /** The record is back in quarantine. */
     FAILED,
     /** It was never tried. */

@@ -67,7 +67,7 @@ public record LedgerLine(
                         + judged.getOrDefault(Outcome.ALREADY_HELD.name(), 0L),
                 delivered.refused() + judged.getOrDefault(Outcome.HELD.name(), 0L),
                 judged.getOrDefault(Outcome.DROPPED.name(), 0L),
-                judged.getOrDefault("ERASED", 0L),
+                judged.getOrDefault(Outcome.ERASED.name(), 0L),
                 Math.max(0, open),
                 Math.max(0, -open),
                 delivered.superseded() - superseded + delivered.duplicate() - duplicate,

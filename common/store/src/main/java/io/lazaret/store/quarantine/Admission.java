@@ -4,5 +4,7 @@ package io.lazaret.store.quarantine;
 public enum Admission {
     OPENED,
     /** A record with the same key and content was there already. It has followed the newer version, if this was one. */
-    REPEATED
+    REPEATED,
+    /** An erasure covers it, so it was not stored. */
+    ERASED
 }

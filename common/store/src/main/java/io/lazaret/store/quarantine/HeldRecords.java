@@ -92,6 +92,7 @@ public class HeldRecords {
             case CLAIM -> ", revision = revision + 1, attempts = attempts + 1";
             case SUPERSEDE -> ", repair_id = case when status <> 'PENDING_APPROVAL' then repair_id end";
             case RETAKE -> ", replay_due = true";
+            case ERASE -> ", replay_due = false";
             default -> "";
         };
         move(transition, records, "remark = ?::text" + effect, remark);

@@ -2,6 +2,7 @@ package io.lazaret.store.quarantine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Provenance;
@@ -9,6 +10,7 @@ import io.lazaret.core.event.RawUri;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.wire.MessageReader;
 import io.lazaret.core.wire.MessageWriter;
+import io.lazaret.core.wire.Wire;
 import io.lazaret.platform.crypto.Keyring;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +18,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -74,13 +78,52 @@ public class Payloads {
                 .query(row -> {
                     long id = row.getLong(1);
                     byte[] sealed = row.getBytes(2);
-                    messages.put(id, () -> reader.read(keyring.open(sealed, messageIdentity(id))));
+                    messages.put(id, () -> open(id, sealed, reader));
                 });
         return messages;
     }
 
     public Message message(HeldRecord record) {
         return requireNonNull(messages(List.of(record)).get(record.id())).get();
+    }
+
+    private Message open(long id, byte[] sealed, MessageReader reader) {
+        if (sealed.length == 0) {
+            throw LazaretException.notFound("RECORD_ERASED", "Record %d has been erased.".formatted(id));
+        }
+        return reader.read(keyring.open(sealed, messageIdentity(id)));
+    }
+
+    /** Each record's first message, and its newest if the source has repeated the row. An erased record has none. */
+    public Map<Long, List<Message>> firstAndRepeat(Collection<HeldRecord> records) {
+        var reader = new MessageReader();
+        var messages = new HashMap<Long, List<Message>>();
+        jdbc.sql(
+                        "select record_id, sealed_message, sealed_repeat from held_payload where record_id = any(?) and sealed_message <> ''")
+                .param(HeldRecords.ids(records))
+                .query(row -> {
+                    long id = row.getLong(1);
+                    messages.put(
+                            id,
+                            Stream.of(row.getBytes(2), row.getBytes(3))
+                                    .filter(Objects::nonNull)
+                                    .map(bytes -> open(id, bytes, reader))
+                                    .toList());
+                });
+        return messages;
+    }
+
+    /** For erasure alone. It takes what is left of {@link #firstAndRepeat}. */
+    public void replace(long id, List<Message> messages) {
+        List<byte[]> parts = messages.stream()
+                .map(message -> keyring.seal(Wire.encode(message), messageIdentity(id)))
+                .toList();
+        jdbc.sql(
+                        "update held_payload set sealed_message = ?, sealed_repeat = coalesce(?::bytea, sealed_repeat) where record_id = ? and sealed_message <> ''")
+                .param(parts.get(0))
+                .param(parts.size() > 1 ? parts.get(1) : null)
+                .param(id)
+                .update();
     }
 
     public Map<Long, Label> labels(Collection<HeldRecord> records) {

@@ -2,15 +2,20 @@ package io.lazaret.store.quarantine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.core.erasure.Erased;
+import io.lazaret.core.event.Message;
 import io.lazaret.core.event.RawEvent;
+import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.schema.SchemaChanges;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +38,7 @@ public class Quarantine {
     private final Payloads payloads;
     private final Confirmations confirmations;
     private final SchemaChanges changes;
+    private final ErasureMarks marks;
 
     Quarantine(
             JdbcClient jdbc,
@@ -41,7 +47,8 @@ public class Quarantine {
             HeldRecords records,
             Payloads payloads,
             Confirmations confirmations,
-            SchemaChanges changes) {
+            SchemaChanges changes,
+            ErasureMarks marks) {
         this.changes = changes;
         this.jdbc = jdbc;
         this.keys = keys;
@@ -49,6 +56,7 @@ public class Quarantine {
         this.records = records;
         this.payloads = payloads;
         this.confirmations = confirmations;
+        this.marks = marks;
     }
 
     /** Joins the caller's transaction if there is one, and answers in the order of the batch. */
@@ -57,6 +65,25 @@ public class Quarantine {
         if (batch.isEmpty()) {
             return List.of();
         }
+        marks.fence();
+        List<Optional<Withheld>> unerased =
+                batch.stream().map(this::remainderOf).toList();
+        Iterator<Admission> answers =
+                admit(unerased.stream().flatMap(Optional::stream).toList()).iterator();
+        return unerased.stream()
+                .map(withheld -> withheld.isPresent() ? answers.next() : Admission.ERASED)
+                .toList();
+    }
+
+    private Optional<Withheld> remainderOf(Withheld withheld) {
+        Message message = withheld.message();
+        Erased erased = marks.current(message.source());
+        return erased.covers(message)
+                ? Optional.empty()
+                : Optional.ofNullable(erased.remainderOf(message)).map(withheld::with);
+    }
+
+    private List<Admission> admit(List<Withheld> batch) {
         List<Arrival> arrivals =
                 batch.stream().map(withheld -> Arrival.of(withheld, keys)).toList();
         changes.noteHeld(arrivals.stream()

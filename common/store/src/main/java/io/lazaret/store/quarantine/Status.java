@@ -13,7 +13,9 @@ public enum Status {
     /** Something newer has taken its place. */
     SUPERSEDED,
     /** Given up, by an approved decision. */
-    DROPPED;
+    DROPPED,
+    /** Only its digests are left. */
+    ERASED;
 
     public static final Set<Status> OPEN = Set.of(QUARANTINED, PENDING_APPROVAL, APPROVED, REPLAYING);
 

@@ -9,7 +9,7 @@ import java.util.Set;
  * QUARANTINED → PENDING_APPROVAL → APPROVED → REPLAYING → REPLAYED
  *      ▲──────── RELEASE ─┤            ▲── RETAKE ─┴──────────┴── SUPERSEDED ◄─ any open status
  *      ▲──────── FAIL ────┼────────────┴───────────┘
- *                         └─► DROPPED
+ *                         └─► DROPPED                     ERASED ◄─ any status
  * </pre>
  */
 public enum Transition {
@@ -26,7 +26,16 @@ public enum Transition {
     CONFIRM(Status.REPLAYED, Status.REPLAYING),
     SUPERSEDE(Status.SUPERSEDED, Status.QUARANTINED, Status.PENDING_APPROVAL, Status.APPROVED, Status.REPLAYING),
     /** The source has repeated the row at a newer version, which the repair must outrank too. */
-    RETAKE(Status.APPROVED, Status.REPLAYING, Status.REPLAYED, Status.SUPERSEDED);
+    RETAKE(Status.APPROVED, Status.REPLAYING, Status.REPLAYED, Status.SUPERSEDED),
+    ERASE(
+            Status.ERASED,
+            Status.QUARANTINED,
+            Status.PENDING_APPROVAL,
+            Status.APPROVED,
+            Status.REPLAYING,
+            Status.REPLAYED,
+            Status.SUPERSEDED,
+            Status.DROPPED);
 
     private final Status to;
 

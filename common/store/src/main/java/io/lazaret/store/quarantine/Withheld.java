@@ -31,6 +31,10 @@ public record Withheld(
         return new Withheld(message, id, stage, reasons, change.ruleVersion(), owner, target, lookups);
     }
 
+    Withheld with(Message other) {
+        return new Withheld(other, id, stage, reasons, ruleVersion, owner, target, lookups);
+    }
+
     @Override
     public String toString() {
         return "Withheld at " + stage;

@@ -1,5 +1,6 @@
 package io.lazaret.store.reconcile;
 
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.crypto.Keyring;
@@ -33,6 +34,25 @@ public class Findings {
             jdbc.sql("delete from " + table + " where reconciliation_id = ?")
                     .param(id)
                     .update();
+        }
+    }
+
+    /** Takes erased keys off the lists of a source's reconciliations. Their counts stay. */
+    public void erase(String source, Erased erased) {
+        for (long id : jdbc.sql("select id from reconciliation where source = ?")
+                .param(source)
+                .query((row, number) -> row.getLong(1))
+                .list()) {
+            long[] covered = select(id, "true").stream()
+                    .filter(listed ->
+                            erased.covers(listed.table(), listed.difference().key()))
+                    .mapToLong(Listed::id)
+                    .toArray();
+            if (covered.length > 0) {
+                jdbc.sql("delete from reconciliation_difference where reconciliation_id = ? and id = any(?)")
+                        .params(id, covered)
+                        .update();
+            }
         }
     }
 

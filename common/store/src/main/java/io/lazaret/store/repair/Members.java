@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.lazaret.core.patch.Documents;
 import io.lazaret.platform.crypto.Keyring;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -92,6 +93,21 @@ public class Members {
                     byte[] sealed = row.getBytes(2);
                     outputs.put(
                             id, () -> Documents.read(keyring.open(sealed, identity(repairId, id)), ObjectNode.class));
+                });
+        return outputs;
+    }
+
+    /** What every repair has made of these records, by record. */
+    public Map<Long, List<ObjectNode>> outputsOf(long[] recordIds) {
+        var outputs = new HashMap<Long, List<ObjectNode>>();
+        jdbc.sql(
+                        "select repair_id, record_id, sealed_output from repair_member where record_id = any(?) and sealed_output is not null")
+                .param(recordIds)
+                .query(row -> {
+                    outputs.computeIfAbsent(row.getLong(2), id -> new ArrayList<>())
+                            .add(Documents.read(
+                                    keyring.open(row.getBytes(3), identity(row.getLong(1), row.getLong(2))),
+                                    ObjectNode.class));
                 });
         return outputs;
     }

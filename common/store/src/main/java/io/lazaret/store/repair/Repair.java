@@ -6,6 +6,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.patch.Documents;
 import io.lazaret.core.patch.Remedy;
 import io.lazaret.platform.crypto.Keyring;
+import io.lazaret.store.audit.Audit;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -16,12 +17,13 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A remedy for a frozen set of records. It is decided once, for exactly the digest that was previewed, and what it
- * does never changes afterwards.
+ * does never changes while it has a record.
  *
  * <pre>
  * PENDING → APPROVED or REJECTED        PENDING, APPROVED → WITHDRAWN
@@ -64,6 +66,7 @@ public class Repair {
     private byte @Nullable [] sealedComment;
     private @Nullable String withdrawnBy;
     private @Nullable Instant withdrawnAt;
+    private boolean forgotten;
 
     /** What is proposed, and why. */
     public record Terms(
@@ -125,6 +128,24 @@ public class Repair {
         status = State.WITHDRAWN;
         withdrawnBy = actor;
         withdrawnAt = at;
+    }
+
+    /** Gives up all that people typed, once its records are gone. Who did what, and the digest, remain. */
+    void forget(Instant at, Keyring keyring) {
+        if (forgotten) {
+            return;
+        }
+        if (status == State.PENDING) {
+            withdraw(Audit.SYSTEM, at);
+        }
+        forgotten = true;
+        sealedRemedy = keyring.seal(
+                Documents.write(new Remedy(Remedy.Action.RETRY, null, Map.of(), null, Map.of())),
+                identity("remedy", digest));
+        sealedReason = keyring.seal(
+                "Its reason and its values went with its records, which were erased or have expired.".getBytes(UTF_8),
+                identity("reason", digest));
+        sealedComment = null;
     }
 
     /** An approved drop is final. */

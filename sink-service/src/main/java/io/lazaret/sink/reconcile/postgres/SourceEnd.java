@@ -52,6 +52,15 @@ public final class SourceEnd implements AutoCloseable {
         return queries(subject);
     }
 
+    /** The key and these columns of each row with one of the keys. */
+    public List<Row> read(Subject subject, List<Row> keys, List<String> columns) {
+        TableSchema shape = subject.shape();
+        List<String> names = shape.columnNames().stream()
+                .filter(name -> shape.key().contains(name) || columns.contains(name))
+                .toList();
+        return queries(subject).select(keys, "", row -> TableQueries.rowOf(row, names), names);
+    }
+
     public List<Row> sample(Subject subject, int count) {
         return queries(subject).sample(count).stream().distinct().toList();
     }
