@@ -48,8 +48,7 @@ class ArchiveResource {
     @PostMapping("/exports")
     @Operation(
             summary = "Raw records as JSON Lines, unmasked. The last line, of the kind end, says whether it is whole")
-    void export(@RequestBody Exports.Request request, HttpServletResponse response)
-            throws IOException, InterruptedException {
+    void export(@RequestBody Exports.Request request, HttpServletResponse response) throws IOException {
         send(exports.records(request), MediaType.APPLICATION_NDJSON_VALUE, response);
     }
 

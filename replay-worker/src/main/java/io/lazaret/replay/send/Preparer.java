@@ -6,15 +6,14 @@ import io.lazaret.core.event.Message;
 import io.lazaret.core.patch.Remedy;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.store.erasure.ErasureMarks;
-import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
-import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.repair.Members;
 import io.lazaret.store.repair.Mender;
 import io.lazaret.store.repair.Repair;
 import io.lazaret.store.repair.RepairRepository;
+import io.lazaret.store.repair.Reruns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,23 +36,21 @@ public class Preparer {
     public record Prepared(
             Map<Long, Message> messages, Map<String, List<HeldRecord>> failing, Map<String, List<HeldRecord>> stuck) {}
 
-    private final Payloads payloads;
+    private final Reruns reruns;
     private final RepairRepository repairs;
     private final Members members;
-    private final Judge judge;
     private final ErasureMarks marks;
 
-    Preparer(Payloads payloads, RepairRepository repairs, Members members, Judge judge, ErasureMarks marks) {
-        this.payloads = payloads;
+    Preparer(Reruns reruns, RepairRepository repairs, Members members, ErasureMarks marks) {
+        this.reruns = reruns;
         this.repairs = repairs;
         this.members = members;
-        this.judge = judge;
         this.marks = marks;
     }
 
     public Prepared prepare(List<HeldRecord> records) {
         var prepared = new Prepared(new HashMap<>(), new HashMap<>(), new HashMap<>());
-        Map<Long, Supplier<Message>> held = payloads.messages(records);
+        Reruns.Batch batch = reruns.of(records);
         records.stream()
                 .collect(Collectors.groupingBy(record -> requireNonNull(record.repairId())))
                 .forEach((repairId, ofRepair) -> {
@@ -68,14 +65,14 @@ public class Preparer {
                         prepare(
                                 record,
                                 prepared,
-                                () -> judge.rerun(
-                                        requireNonNull(held.get(record.id())).get(),
+                                () -> batch.rerun(
+                                        record,
+                                        batch.message(record),
                                         repair.action() == Remedy.Action.RETRY
                                                 ? null
                                                 : requireNonNull(outputs.get(record.id()))
                                                         .get(),
-                                        record.revision(),
-                                        record.cause().target()));
+                                        record.revision()));
                     }
                 });
         return prepared;

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             Sync.class,
             Transaction.class,
             ArchiveCost.class,
+            EncryptionCost.class,
             Gentle.class,
             Reconcile.class,
             Events.class,

@@ -77,6 +77,9 @@ class AccessTest {
     static void start() {
         pages = TestLazaret.builder()
                 .only(Service.UI)
+                .settings("lazaret.users.limited: {roles: [approver:other, operator:other, admin:other], tokens: [%s]}"
+                        .formatted(TestLazaret.token("limited")))
+                .settings("lazaret.users.raw: {roles: [raw_archive], tokens: [%s]}".formatted(TestLazaret.token("raw")))
                 .settings("spring.datasource.hikari.connection-timeout: 2000")
                 .start();
         api = pages.replica(Service.API);
@@ -99,6 +102,26 @@ class AccessTest {
                 softly.assertThat(status).as("%s as %s", route, user).isLessThan(500);
             }
         }));
+    }
+
+    @Test
+    void noApiCallTakesLimitedRolesOrTheRawPermissionForMore() {
+        SoftAssertions.assertSoftly(softly -> Routes.of(api).stream()
+                .filter(Route::isApi)
+                .forEach(route -> {
+                    boolean namesASource = route.pattern().matches(".*/(sources|streams)/\\{.*");
+                    boolean forAdmins = !allows(route, "approver") && !allows(route, "ops");
+                    var limited = softly.assertThat(
+                                    call(api.as("limited"), route).status())
+                            .as("%s with limited roles", route)
+                            .isLessThan(500);
+                    if (namesASource || forAdmins) {
+                        limited.isEqualTo(403);
+                    }
+                    softly.assertThat(call(api.as("raw"), route).status() == 403)
+                            .as("%s refuses raw_archive", route)
+                            .isEqualTo(!route.pattern().matches("/api/v1/(tokens.*|archive/(exports|files))"));
+                }));
     }
 
     @Test

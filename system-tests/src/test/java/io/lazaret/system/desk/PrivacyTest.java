@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -50,7 +51,7 @@ class PrivacyTest {
         TestDatabase vault = TestPostgres.shared().database("source");
         warehouse = TestPostgres.shared().database("warehouse");
         vault.sql(
-                "create table coffers (id int primary key, currency text); insert into coffers values (1, 'EURO'), (2, 'EUR')");
+                "create table coffers (id int primary key, currency text, spare int); insert into coffers values (1, 'EURO'), (2, 'EUR')");
         lazaret = TestLazaret.builder()
                 .source("vault", vault)
                 .target("warehouse", warehouse)
@@ -84,6 +85,8 @@ class PrivacyTest {
                                 "For the vault")));
         as("support").post("/reveals", Map.of("record_ids", List.of(1), "reason", "For the vault"));
         as("ops").post("/reconciliations", Map.of("source", "vault"));
+        vault.sql("alter table coffers drop column spare; update coffers set currency = 'USD' where id = 2");
+        await().until(() -> !as("ops").get("/schema-changes").path("items").isEmpty());
         lazaret.bean(Alerts.class).raise("vault", "UNEXPLAINED_ROWS", "Rows of the vault differ.");
     }
 
@@ -178,6 +181,7 @@ class PrivacyTest {
             for (String path : List.of(
                     "/",
                     "/overview",
+                    "/schema-changes",
                     "/records",
                     "/sources",
                     "/streams/sales",
@@ -200,17 +204,28 @@ class PrivacyTest {
     @Test
     void limitedRolesActOnTheirOwnSourcesAlone() {
         long record = hold("l1", "no address");
+        Stream.of(
+                        "/repairs/1/withdrawal",
+                        "/replays/1/cancellation",
+                        "/reveals/1/grant",
+                        "/reconciliations/1/cancel",
+                        "/schema-changes/1/approval")
+                .forEach(path -> assertThat(as("clerk").send("POST", path, "{}").status())
+                        .as(path)
+                        .isEqualTo(403));
         Map.of(
-                        "/repairs/preview", "{\"record_ids\": [1], \"action\": \"RETRY\"}",
-                        "/repairs/1/withdrawal", "{}",
-                        "/replays", "{\"kind\": \"archive\", \"source\": \"vault\"}",
-                        "/replays/1/cancellation", "{}",
-                        "/reveals", "{\"record_ids\": [1], \"reason\": \"r\"}",
-                        "/reveals/1/grant", "{}",
-                        "/sources/vault/syncs", "{\"all\": true}",
-                        "/reconciliations", "{\"source\": \"vault\"}",
-                        "/reconciliations/1/cancel", "{}",
-                        "/keys/rotation", "{}")
+                        "/repairs/preview",
+                        "{\"record_ids\": [1], \"action\": \"RETRY\"}",
+                        "/replays",
+                        "{\"kind\": \"archive\", \"source\": \"vault\"}",
+                        "/reveals",
+                        "{\"record_ids\": [1], \"reason\": \"r\"}",
+                        "/sources/vault/syncs",
+                        "{\"all\": true}",
+                        "/reconciliations",
+                        "{\"source\": \"vault\"}",
+                        "/keys/rotation",
+                        "{}")
                 .forEach((path, body) -> assertThat(
                                 as("clerk").send("POST", path, body).status())
                         .as(path)

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The ways in that need no entry under {@code lazaret.users}. */
@@ -72,6 +73,7 @@ class SignInTest {
     }
 
     @Test
+    @Tag("slow")
     void withoutUsersTheFirstRunPrintsALoginThatWorksOnce() {
         int port = Loopback.freePort();
         Path file = Scratch.write(Scratch.folder("first").resolve("lazaret.yaml"), """

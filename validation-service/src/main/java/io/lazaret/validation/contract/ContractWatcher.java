@@ -1,5 +1,6 @@
 package io.lazaret.validation.contract;
 
+import io.lazaret.core.contract.Field;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.work.Worker;
@@ -67,7 +68,7 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     @Override
     public void afterSingletonsInstantiated() {
         List<Stamp> files = stamps();
-        ContractFolder.read(properties.contracts()).forEach(this::requireOwnName);
+        ContractFolder.read(properties.contracts()).forEach(this::requireUsable);
         publish(files);
     }
 
@@ -100,7 +101,7 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
         List<String> faults = new ArrayList<>();
         for (Stamp stamp : files) {
             try {
-                ContractFolder.add(requireOwnName(ContractFolder.readFile(stamp.path())), good);
+                ContractFolder.add(requireUsable(ContractFolder.readFile(stamp.path())), good);
             } catch (LazaretException e) {
                 faults.add(e.getMessage());
             }
@@ -119,12 +120,19 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
         published = files;
     }
 
-    private ContractFile requireOwnName(ContractFile file) {
+    private ContractFile requireUsable(ContractFile file) {
         if (properties.sources().containsKey(file.contract().name())) {
             throw LazaretException.invalid(
                     "BAD_CONTRACT",
                     "%s: '%s' names both a stream and a source. Rename one of them."
                             .formatted(file.file(), file.contract().name()));
+        }
+        if (!properties.archive().enabled()
+                && !file.contract().fields().stream().allMatch(Field::stored)) {
+            throw LazaretException.invalid(
+                    "BAD_CONTRACT",
+                    "%s: a field with 'store: false' is replayed from the archive, which is switched off. Set lazaret.archive.enabled."
+                            .formatted(file.file()));
         }
         return file;
     }

@@ -103,7 +103,7 @@ public class Exports {
     }
 
     /** JSON Lines: the records as the raw topic had them, and then an {@link End}. */
-    public Blobs.Content records(Request request) throws InterruptedException {
+    public Blobs.Content records(Request request) {
         String reason = StatedReason.require(request.reason());
         ArchiveScope scope = scopeOf(request);
         record(scope.source(), scope, reason);
@@ -167,7 +167,7 @@ public class Exports {
     }
 
     /** Quarantine's own copy answers for a held record that the archive never had, or has no longer. */
-    private byte[] resolve(ArchiveScope scope, RawUri uri) throws InterruptedException {
+    private byte[] resolve(ArchiveScope scope, RawUri uri) {
         Optional<byte[]> found = first(scope);
         if (found.isEmpty() && awaitNewest(scope.source())) {
             found = first(scope);
@@ -222,7 +222,7 @@ public class Exports {
     }
 
     /** Waits briefly until the archive has all that validation has seen, and says whether nothing more is to come. */
-    private boolean awaitNewest(String source) throws InterruptedException {
+    private boolean awaitNewest(String source) {
         return !properties.archive().enabled()
                 || !scopes.running().contains(source)
                 || extents.awaitNewest(source, PATIENCE);

@@ -14,12 +14,14 @@ import tools.jackson.databind.JsonNode;
  *
  * @param payload an object, or the shape of bytes that do not parse
  * @param fields the payload's values one by one; none if it does not parse
+ * @param keptOut the fields whose values only the archive has
  * @param history oldest first
  */
 public record RecordDetail(
         @JsonUnwrapped RecordView record,
         JsonNode payload,
         List<FieldView> fields,
+        List<String> keptOut,
         List<Revision> revisions,
         List<Fact> lineage,
         List<Entry> history) {

@@ -19,6 +19,7 @@ import io.lazaret.core.version.Lsn;
 import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.quarantine.HeldRecord;
+import io.lazaret.store.quarantine.KeptOut;
 import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.quarantine.Reason;
 import io.lazaret.store.quarantine.Status;
@@ -42,6 +43,7 @@ import tools.jackson.databind.node.StringNode;
 class RecordDetails {
     private final RecordViews views;
     private final Payloads payloads;
+    private final KeptOut keptOut;
     private final Mender mender;
     private final Members members;
     private final RepairRepository repairs;
@@ -50,12 +52,14 @@ class RecordDetails {
     RecordDetails(
             RecordViews views,
             Payloads payloads,
+            KeptOut keptOut,
             Mender mender,
             Members members,
             RepairRepository repairs,
             Keyring keyring) {
         this.views = views;
         this.payloads = payloads;
+        this.keptOut = keptOut;
         this.mender = mender;
         this.members = members;
         this.repairs = repairs;
@@ -74,6 +78,7 @@ class RecordDetails {
                         : NullNode.getInstance();
         List<String> key = message instanceof Change change ? change.key().names() : List.of();
 
+        List<String> lacking = keptOut.of(record);
         var revisions = new ArrayList<Revision>();
         var history = new ArrayList<Entry>();
         history.add(new Entry(
@@ -94,7 +99,12 @@ class RecordDetails {
         return new RecordDetail(
                 view,
                 payload,
-                document == null ? List.of() : fields(payload, view.reasons(), key, masks),
+                document == null
+                        ? List.of()
+                        : fields(payload, view.reasons(), key, masks).stream()
+                                .filter(field -> !lacking.contains(field.name()))
+                                .toList(),
+                lacking,
                 revisions,
                 message == null ? List.of() : lineage(record, message),
                 history);

@@ -14,12 +14,14 @@ import tools.jackson.databind.JsonNode;
  *
  * @param payload an object, or the text of bytes that do not parse
  * @param repaired what the repair that it waits for, or had, makes of it
+ * @param keptOut the fields whose values only the archive has
  */
 public record Revealed(
         long recordId,
         Instant endsAt,
         JsonNode payload,
-        @Nullable JsonNode repaired) {
+        @Nullable JsonNode repaired,
+        List<String> keptOut) {
     /** Each text is absent for NULL. */
     public record Value(
             String name,
@@ -36,6 +38,7 @@ public record Revealed(
         Map<String, JsonNode> after = repaired == null ? before : Documents.leaves(repaired);
         return Stream.concat(before.keySet().stream(), after.keySet().stream())
                 .distinct()
+                .filter(path -> !keptOut.contains(FieldChange.nameOf(path)))
                 .map(path -> new Value(
                         FieldChange.nameOf(path),
                         FieldChange.textOf(before.get(path)),

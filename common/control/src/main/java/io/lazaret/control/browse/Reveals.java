@@ -14,6 +14,7 @@ import io.lazaret.core.event.RawEvent;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
+import io.lazaret.store.quarantine.KeptOut;
 import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.repair.Members;
 import io.lazaret.store.repair.Mender;
@@ -50,14 +51,23 @@ public class Reveals {
     private final HeldRecords records;
     private final Payloads payloads;
     private final Members members;
+    private final KeptOut keptOut;
     private final Mender mender;
     private final Audit audit;
 
-    Reveals(RevealBook book, HeldRecords records, Payloads payloads, Members members, Mender mender, Audit audit) {
+    Reveals(
+            RevealBook book,
+            HeldRecords records,
+            Payloads payloads,
+            Members members,
+            KeptOut keptOut,
+            Mender mender,
+            Audit audit) {
         this.book = book;
         this.records = records;
         this.payloads = payloads;
         this.members = members;
+        this.keptOut = keptOut;
         this.mender = mender;
         this.audit = audit;
     }
@@ -141,7 +151,8 @@ public class Reveals {
                 "RECORD_REVEALED",
                 "record:" + recordId,
                 "Under reveal %d, which %s granted".formatted(id, reveal.decidedBy()));
-        return new Revealed(recordId, reveal.endsAt(), payloadOf(payloads.message(record)), repairOf(record));
+        return new Revealed(
+                recordId, reveal.endsAt(), payloadOf(payloads.message(record)), repairOf(record), keptOut.of(record));
     }
 
     @Narrowed(Right.BROWSE)

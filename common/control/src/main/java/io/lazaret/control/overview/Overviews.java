@@ -32,9 +32,7 @@ public class Overviews {
     @Narrowed(Right.BROWSE)
     public Overview now() {
         Instant now = clock.instant();
-        List<Flow> all = flows.at(now).stream()
-                .filter(flow -> Actor.current().may(Right.BROWSE, flow.name()))
-                .toList();
+        List<Flow> all = flows.at(now);
         List<Blocker> blocking = blockers.find().stream()
                 .filter(blocker -> blocker.source() == null || Actor.current().may(Right.BROWSE, blocker.source()))
                 .toList();

@@ -121,6 +121,9 @@ public final class ContractParser {
             return null;
         }
         Field field = fields.computeIfAbsent(entry.text(), name -> FieldParser.implied(entry, types[0]));
+        if (!field.stored()) {
+            throw entry.error("The store needs the %s, so that field cannot have 'store: false'.".formatted(key));
+        }
         if (!List.of(types).contains(field.type())) {
             throw entry.error("The %s must have the type %s."
                     .formatted(key, Arrays.stream(types).map(FieldType::keyword).collect(joining(" or "))));

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param code the reason code for a value of the wrong type or one that fails a check
  * @param truncate whether a timestamp may lose what it has beyond microseconds
  * @param lookup whether people may find a record by this field's value
+ * @param stored whether quarantine keeps its value; if not, only the archive does
  */
 public record Field(
         String name,
@@ -21,6 +22,7 @@ public record Field(
         boolean truncate,
         Mask mask,
         boolean lookup,
+        boolean stored,
         List<Field> fields,
         @Nullable Field items) {
 

@@ -25,6 +25,7 @@ final class FieldParser {
                             "accepted_by",
                             "mask",
                             "lookup",
+                            "store",
                             "description"))
             .flatMap(List::stream)
             .toList();
@@ -65,6 +66,7 @@ final class FieldParser {
                 false,
                 Mask.SHAPE,
                 false,
+                true,
                 List.of(),
                 null);
     }
@@ -108,6 +110,11 @@ final class FieldParser {
         if (entry.flag("truncate") && type != FieldType.TIMESTAMP) {
             throw entry.require("truncate").error("truncate belongs to 'type: timestamp'.");
         }
+        boolean stored = entry.get("store").isEmpty() || entry.flag("store");
+        if (!stored && (inherited != null || entry.flag("lookup"))) {
+            throw entry.require("store")
+                    .error("Only a top-level field that is not opened for lookup can be kept out of the store.");
+        }
         Optional<String> code = entry.get("code").map(FieldParser::code);
         return new Field(
                 name,
@@ -120,6 +127,7 @@ final class FieldParser {
                 entry.flag("truncate"),
                 mask,
                 entry.flag("lookup"),
+                stored,
                 entry.get("fields").map(Yaml::entries).orElse(List.of()).stream()
                         .map(member -> field(member, member.key(), path + "_" + member.key(), mask))
                         .toList(),

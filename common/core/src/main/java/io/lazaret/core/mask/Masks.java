@@ -72,10 +72,20 @@ public final class Masks {
 
     private final Scope record;
     private final boolean isStream;
+    private final List<String> keptOut;
 
     public Masks(Contract contract) {
         record = new Scope(Mask.SHAPE, contract.fields(), null);
         isStream = contract.isStream();
+        keptOut = contract.fields().stream()
+                .filter(field -> !field.stored())
+                .map(Field::name)
+                .toList();
+    }
+
+    /** The top-level fields whose values the store must not have. */
+    public List<String> keptOut() {
+        return keptOut;
     }
 
     /** A copy that is fit to show. A masked value becomes text, whatever its type; NULL stays NULL. */

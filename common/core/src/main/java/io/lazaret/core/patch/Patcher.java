@@ -93,6 +93,9 @@ public final class Patcher {
             }
             return held.deepCopy();
         }
+        if (held != null) {
+            replacement.propertyNames().forEach(name -> secrecy.requireStored(Pointers.child("", name)));
+        }
         ObjectNode document = replacement.deepCopy();
         if (table != null && held != null) {
             table.key().forEach(column -> document.set(column, held.get(column)));

@@ -9,6 +9,7 @@ import io.lazaret.core.mask.Masks;
 import io.lazaret.core.value.Pointers;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -35,6 +36,12 @@ final class Secrecy {
 
     /** Refuses by the step and the contract alone, so that a refusal says nothing about any record. */
     void check(Step step) {
+        Stream.of(
+                        Stream.of(step.path()),
+                        Stream.ofNullable(step.from()),
+                        Stream.ofNullable(step.expression()).flatMap(expression -> expression.reads().stream()))
+                .flatMap(pointers -> pointers)
+                .forEach(this::requireStored);
         if (step.op() == Step.Op.TEST && !masks.isOpen(step.path())) {
             throw refusal("A test of %s would tell whether a guess at its masked value is right."
                     .formatted(name(step.path())));
@@ -55,6 +62,18 @@ final class Secrecy {
                         ("The expression for %s reads a masked field, so it may only tidy (trim(), upperAscii(), lowerAscii(), abs(),"
                                         + " replace(' ', '')), add or multiply fields, each used once, and round the result.")
                                 .formatted(name(step.path())));
+            }
+        }
+    }
+
+    /** Such a value must reach the targets as it came, and must not enter the store by way of another field. */
+    void requireStored(String pointer) {
+        for (String field : masks.keptOut()) {
+            if (pointer.isEmpty() || Documents.isWithin(pointer, Pointers.child("", field))) {
+                throw LazaretException.invalid(
+                        "FIELD_NOT_STORED",
+                        "The contract keeps %s out of the store, so a repair can neither read nor write it. Nothing was saved. Mend it at the source."
+                                .formatted(field));
             }
         }
     }

@@ -24,6 +24,9 @@ class ContractParserTest {
                     fields:¶  a: {pattern: '(?=a)'} => line 3: The pattern is not RE2
                     fields:¶  a: {allowed: []} => nothing could pass
                     fields:¶  a: {mask: open} => 'open' is no mask
+                    fields:¶  a: {store: false, lookup: true} => can be kept out of the store
+                    fields:¶  a: {fields: {b: {store: false}}} => Only a top-level field
+                    fields: {a: {store: false}}¶id_field: a => The store needs the id_field
                     fields:¶  a: {code: lower} => capital letters
                     fields:¶  _lz_a: {} => cannot name a column
                     fields:¶  a: {type: list, fields: {b: {}}} => put it under items

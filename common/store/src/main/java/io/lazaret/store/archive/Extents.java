@@ -2,6 +2,7 @@ package io.lazaret.store.archive;
 
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.kafka.TopicBatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lazaret.store.position.ValidationProgress;
 import java.time.Duration;
 import java.util.Map;
@@ -18,7 +19,7 @@ public class Extents {
     /** Stands for the end of a hole until a barrier has come after it. It is above every version. */
     private static final String UNKNOWN = "'\\xff'::bytea";
 
-    private static final long POLL_MILLIS = 100;
+    private static final Duration POLL = Duration.ofMillis(100);
 
     private final JdbcClient jdbc;
 
@@ -116,14 +117,14 @@ public class Extents {
     }
 
     /** Waits until the archive has all that validation has seen, and says whether it came so far. */
-    public boolean awaitNewest(String source, Duration patience) throws InterruptedException {
+    public boolean awaitNewest(String source, Duration patience) {
         Optional<Offsets> newest = offsetsOf(ValidationProgress.COMPONENT, source);
         long deadline = System.nanoTime() + patience.toNanos();
         while (newest.isPresent() && !demand(source, newest.get())) {
             if (System.nanoTime() - deadline > 0) {
                 return false;
             }
-            Thread.sleep(POLL_MILLIS);
+            Uninterruptibles.sleepUninterruptibly(POLL);
         }
         return true;
     }

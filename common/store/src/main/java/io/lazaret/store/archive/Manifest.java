@@ -180,14 +180,18 @@ public class Manifest {
                 from archive_segment group by source order by source""").query(Summary.class).list();
     }
 
-    /** Takes some segments that were written before the limit off the list, and says how many. A running replay or a legal hold keeps its source's. */
+    /** Takes some segments that were written before the limit off the list, and says how many. A running replay or a legal hold keeps its source's, and an open record those with its unstored fields. */
     @Transactional
     public int expire(Instant limit) {
         record Expired(String source, Offsets end, Version barrier) {}
         List<Expired> expired = jdbc.sql("""
                 with expired as (
                     delete from archive_segment where id = any(array(
-                        select id from archive_segment where written_at < ?::timestamptz
+                        select id from archive_segment s where written_at < ?::timestamptz
+                                  and not exists (
+                                      select from held_kept_out k join held_record r on r.id = k.record_id
+                                      where k.source = s.source and k.raw_time between s.first_time and s.last_time
+                                        and r.status in ('QUARANTINED', 'PENDING_APPROVAL', 'APPROVED', 'REPLAYING'))
                         and source not in (select source from archive_replay where status = 'RUNNING')
                                     and source not in (select source from legally_held)
                         order by written_at limit 1000 for update skip locked))

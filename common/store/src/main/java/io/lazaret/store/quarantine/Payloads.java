@@ -47,8 +47,10 @@ public class Payloads {
 
     private final JdbcClient jdbc;
     private final Keyring keyring;
+    private final KeptOut keptOut;
 
-    Payloads(JdbcClient jdbc, Keyring keyring) {
+    Payloads(JdbcClient jdbc, Keyring keyring, KeptOut keptOut) {
+        this.keptOut = keptOut;
         this.jdbc = jdbc;
         this.keyring = keyring;
     }
@@ -149,6 +151,7 @@ public class Payloads {
     int[] insert(long[] ids, List<Arrival> arrivals) {
         var writer = new MessageWriter();
         var reasonTexts = new HashMap<List<Reason>, String>();
+        List<Message> storable = keptOut.trim(ids, arrivals);
         int count = ids.length;
         var schemaVersions = new Integer[count];
         var batches = new String[count];
@@ -171,7 +174,7 @@ public class Payloads {
             if (key != null) {
                 keys[i] = sealKey(ids[i], key);
             }
-            messages[i] = keyring.seal(writer.write(arrival.withheld().message()), messageIdentity(ids[i]));
+            messages[i] = keyring.seal(writer.write(storable.get(i)), messageIdentity(ids[i]));
         }
         jdbc.sql("""
                         insert into held_payload (record_id, schema_version, source_batch, raw_uri, reasons, sealed_key, sealed_message)
@@ -183,13 +186,13 @@ public class Payloads {
 
     void repeat(Map<Long, Arrival> newest) {
         var writer = new MessageWriter();
-        byte[][] messages = newest.entrySet().stream()
-                .map(entry -> keyring.seal(
-                        writer.write(entry.getValue().withheld().message()), messageIdentity(entry.getKey())))
-                .toArray(byte[][]::new);
+        long[] ids = newest.keySet().stream().mapToLong(Long::longValue).toArray();
+        List<Message> storable = keptOut.trim(ids, List.copyOf(newest.values()));
+        var messages = new byte[ids.length][];
+        Arrays.setAll(messages, i -> keyring.seal(writer.write(storable.get(i)), messageIdentity(ids[i])));
         jdbc.sql(
                         "update held_payload set sealed_repeat = n.sealed from unnest(?::bigint[], ?::bytea[]) n (id, sealed) where record_id = n.id")
-                .params(newest.keySet().toArray(Long[]::new), messages)
+                .params(ids, messages)
                 .update();
     }
 

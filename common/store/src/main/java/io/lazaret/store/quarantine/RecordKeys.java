@@ -58,7 +58,7 @@ public final class RecordKeys {
     }
 
     /** Equal for equal content, wherever and whenever it came. */
-    Hash contentOf(Message message) {
+    public Hash contentOf(Message message) {
         if (message instanceof Event event) {
             return new Hash(payloads.of((event.eventVersion() + ":" + event.contentHash()).getBytes(UTF_8)));
         }

@@ -1,7 +1,5 @@
 package io.lazaret.store.repair;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Message;
@@ -28,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -43,15 +40,15 @@ public class Mender {
 
     private record Shape(int groupId, int schemaVersion) {}
 
-    private final Payloads payloads;
+    private final Reruns reruns;
     private final Judge judge;
     private final Contracts contracts;
     private final SchemaRegistry schemas;
     private final SchemaChanges changes;
 
-    Mender(Payloads payloads, Judge judge, Contracts contracts, SchemaRegistry schemas, SchemaChanges changes) {
+    Mender(Reruns reruns, Judge judge, Contracts contracts, SchemaRegistry schemas, SchemaChanges changes) {
         this.changes = changes;
-        this.payloads = payloads;
+        this.reruns = reruns;
         this.judge = judge;
         this.contracts = contracts;
         this.schemas = schemas;
@@ -80,8 +77,7 @@ public class Mender {
         var outcomes = new ArrayList<Outcome>(records.size());
         long bytes = 0;
         for (List<HeldRecord> chunk : Payloads.chunks(records)) {
-            Map<Long, Supplier<Message>> messages =
-                    remedy.action() == Remedy.Action.DROP ? Map.of() : payloads.messages(chunk);
+            Reruns.Batch batch = reruns.of(remedy.action() == Remedy.Action.DROP ? List.of() : chunk);
             for (HeldRecord record : chunk) {
                 Outcome outcome;
                 if (record.status() != Status.QUARANTINED) {
@@ -94,7 +90,7 @@ public class Mender {
                 } else if (remedy.action() == Remedy.Action.DROP) {
                     outcome = new Outcome(record, Forecast.PASSES, null, null, null);
                 } else {
-                    outcome = attempt(patch, record, requireNonNull(messages.get(record.id())), patchers);
+                    outcome = attempt(patch, record, batch, patchers);
                 }
                 outcomes.add(outcome);
                 bytes += outcome.output() == null ? 0 : outcome.output().length;
@@ -130,10 +126,10 @@ public class Mender {
                         : "It is %s already.".formatted(record.status()));
     }
 
-    private Outcome attempt(Patch patch, HeldRecord record, Supplier<Message> sealed, Map<Shape, Patcher> patchers) {
+    private Outcome attempt(Patch patch, HeldRecord record, Reruns.Batch batch, Map<Shape, Patcher> patchers) {
         Message message;
         try {
-            message = sealed.get();
+            message = batch.message(record);
         } catch (LazaretException e) {
             return skipped(record, e.getMessage());
         }
@@ -143,8 +139,7 @@ public class Mender {
                     ? null
                     : patcher.apply(
                             start(patch, message), isText(message), expression -> judge.compute(expression, message));
-            Judgement judgement = judge.rerun(
-                    message, output, record.revision() + 1, record.cause().target());
+            Judgement judgement = batch.rerun(record, message, output, record.revision() + 1);
             String fault = judgement instanceof Judgement.Failed failed ? describe(failed) : null;
             return new Outcome(
                     record,
