@@ -34,7 +34,7 @@
 
   <properties>
     <java.version>17</java.version>
-    <skipped.tags>slow</skipped.tags>
+    <skipped.tags>slow,spark</skipped.tags>
 
     <!-- Pinned: capture-service's debezium package hangs on this version's protected seams. -->
     <debezium.version>3.7.1.Final</debezium.version>
@@ -219,7 +219,15 @@
     <profile>
       <id>slow</id>
       <properties>
-        <skipped.tags/>
+        <skipped.tags>spark</skipped.tags>
+      </properties>
+    </profile>
+
+    <!-- Also has Spark read an Iceberg target. It downloads about 300 MB. -->
+    <profile>
+      <id>spark</id>
+      <properties>
+        <skipped.tags>slow</skipped.tags>
       </properties>
     </profile>
 

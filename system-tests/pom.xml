@@ -57,6 +57,14 @@
       <version>${iceberg.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Iceberg's reference server for the REST catalog. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -20,6 +20,7 @@
   <logger name="state.change.logger" level="ERROR"/>
   <logger name="com.zaxxer.hikari" level="ERROR"/>
   <logger name="org.springdoc" level="ERROR"/>
+  <logger name="org.apache.iceberg" level="ERROR"/>
 
   <!-- These quote values. -->
   <logger name="io.debezium" level="OFF"/>

@@ -1,5 +1,7 @@
 package io.lazaret.system.sink;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Hold;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -238,6 +241,42 @@ final class History {
                 Change.Image.EXACT,
                 new Origin(0, 0, Feed.timeOf(version), Instant.EPOCH),
                 null);
+    }
+
+    /** A target ends with the source's rows, or with a hold and its last good row. Receipts are by the key's text. */
+    void assertOutcome(
+            Map<Integer, String> rows, IntPredicate isHeld, Set<Version> quarantined, Map<String, Version> receipts) {
+        for (int key = 0; key < KEYS; key++) {
+            String value = source.get(key);
+            Sent good = newestGood.getOrDefault(key, new Sent(Version.ORIGIN, null));
+            boolean sound = value == null || isGood(value);
+            boolean stale = !sound && newestHeld.get(key).isAfter(good.version());
+            assertThat(isHeld.test(key)).as("key %d is held", key).isEqualTo(stale);
+            if (sound) {
+                assertThat(rows.get(key)).as("key " + key).isEqualTo(value);
+            } else if (!stale || !unsure.contains(key)) {
+                assertThat(rows.get(key)).as("last good row of key " + key).isEqualTo(good.value());
+            }
+            if (stale && value.startsWith(REFUSED)) {
+                assertThat(quarantined).contains(newestHeld.get(key));
+            }
+            if (stale) {
+                assertThat(receipts.getOrDefault(keyOf(key).text(), Version.ORIGIN))
+                        .as("no receipt passes the hold on key " + key)
+                        .isLessThanOrEqualTo(newestHeld.get(key));
+            }
+        }
+    }
+
+    /** Every hold either stands, or has a receipt, or lies under a newer hold that stands. */
+    void assertReceipts(List<String> heldKeys, Map<String, Version> receipts) {
+        for (Hold hold : holds) {
+            if (!heldKeys.contains(hold.key().text())) {
+                assertThat(receipts.get(hold.key().text()))
+                        .as("receipt for " + hold.eventId())
+                        .isGreaterThanOrEqualTo(hold.version());
+            }
+        }
     }
 
     Row keyOf(int key) {

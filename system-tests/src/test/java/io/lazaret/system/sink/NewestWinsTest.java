@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
-import io.lazaret.core.event.Hold;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
@@ -227,26 +226,7 @@ class NewestWinsTest {
                     "select (key ->> 'id')::int from lazaret.holds where source = ?",
                     row -> row.getInt(1),
                     source);
-            for (int key = 0; key < History.KEYS; key++) {
-                String value = history.source.get(key);
-                History.Sent good = history.newestGood.getOrDefault(key, new History.Sent(Version.ORIGIN, null));
-                boolean sound = value == null || History.isGood(value);
-                boolean stale = !sound && history.newestHeld.get(key).isAfter(good.version());
-                assertThat(held.contains(key)).as("key %d is held", key).isEqualTo(stale);
-                if (sound) {
-                    assertThat(rows.get(key)).as("key " + key).isEqualTo(value);
-                } else if (!stale || !history.unsure.contains(key)) {
-                    assertThat(rows.get(key)).as("last good row of key " + key).isEqualTo(good.value());
-                }
-                if (stale && value.startsWith(History.REFUSED)) {
-                    assertThat(quarantined).contains(history.newestHeld.get(key));
-                }
-                if (stale) {
-                    assertThat(receipts.getOrDefault(history.keyOf(key).text(), Version.ORIGIN))
-                            .as("no receipt passes the hold on key " + key)
-                            .isLessThanOrEqualTo(history.newestHeld.get(key));
-                }
-            }
+            history.assertOutcome(rows, held::contains, quarantined, receipts);
         }
 
         void assertNoTwoStatesOfAKeyOverlap() {
@@ -259,20 +239,13 @@ class NewestWinsTest {
             }
         }
 
-        /** Every hold either stands, or has a receipt, or lies under a newer hold that stands. */
         void assertReceipts() throws SQLException {
             List<String> standing = Sql.query(
                     observer,
                     "select key_id from lazaret.held_keys join lazaret.tables on number = table_number where source = ?",
                     row -> row.getString(1),
                     source);
-            for (Hold hold : history.holds) {
-                if (!standing.contains(hold.key().text())) {
-                    assertThat(receipts.get(hold.key().text()))
-                            .as("receipt for " + hold.eventId())
-                            .isGreaterThanOrEqualTo(hold.version());
-                }
-            }
+            history.assertReceipts(standing, receipts);
             assertThat(arrivedSyncs).isEqualTo(history.endedSyncs);
         }
 
