@@ -49,6 +49,7 @@
     <commons-csv.version>1.14.1</commons-csv.version>
     <embedded-postgresql.version>17.11.0</embedded-postgresql.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <guava.version>33.7.2-jre</guava.version>
     <hadoop-guava.version>1.5.0</hadoop-guava.version>
     <htmx.version>2.0.7</htmx.version>
     <iceberg.version>1.12.0</iceberg.version>

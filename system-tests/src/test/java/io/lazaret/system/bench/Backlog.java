@@ -31,7 +31,7 @@ final class Backlog implements Runnable {
         TestDatabase whole = rig.targets.database("whole");
         try (TestLazaret lazaret = rig.lazaret();
                 TestLazaret atomic = withAtomic ? rig.atomicLazaret(whole) : null;
-                KafkaConnect connect = withoutConnect ? null : new KafkaConnect(rig)) {
+                KafkaConnect connect = withoutConnect ? null : new KafkaConnect(rig, Shape.PLAIN)) {
             Rig.say("Giving each contender its slot, then writing the backlog.");
             Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher("1g")));
             lazaret.stop();

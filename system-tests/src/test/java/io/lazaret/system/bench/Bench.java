@@ -17,6 +17,9 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             Backlog.class,
             Sync.class,
+            ManySources.class,
+            Steady.class,
+            CatchUp.class,
             Transaction.class,
             ArchiveCost.class,
             EncryptionCost.class,

@@ -17,6 +17,13 @@ final class KafkaConnect implements AutoCloseable {
     static final String NAME = "Kafka Connect + Debezium";
     static final String SLOT = "connect";
 
+    /** Without it, an update writes a placeholder over each large value that it has left alone. */
+    private static final String RESELECT = """
+            post.processors=reselect
+            post.processors.reselect.type=io.debezium.processors.reselect.ReselectColumnsPostProcessor
+            post.processors.reselect.reselect.null.values=false
+            """;
+
     final TestDatabase target;
 
     private final Broker broker = new Broker(false);
@@ -24,9 +31,9 @@ final class KafkaConnect implements AutoCloseable {
     private final List<String> command;
     private Child worker;
 
-    KafkaConnect(Rig rig) {
+    KafkaConnect(Rig rig, Shape shape) {
         target = rig.targets.database("connect");
-        target.sql(Orders.TABLE);
+        target.sql(shape.table());
         rig.shop.sql("create publication connect for table orders");
         command = Child.with(
                 Child.java(
@@ -37,7 +44,7 @@ final class KafkaConnect implements AutoCloseable {
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"),
                 file("worker", workerSettings()),
                 file("sink", sinkSettings()),
-                file("source", sourceSettings(rig.shop)));
+                file("source", sourceSettings(rig.shop) + (shape == Shape.TOAST ? RESELECT : "")));
     }
 
     private String classPath() {

@@ -63,11 +63,15 @@ final class Rig {
     }
 
     static void awaitLive(TestLazaret lazaret, Child process) {
+        awaitLive(lazaret, "shop", process);
+    }
+
+    static void awaitLive(TestLazaret lazaret, String source, Child process) {
         process.awaitOutput("Lazaret is ready");
         patiently(process)
                 .pollInterval(Duration.ofMillis(250))
                 .untilAsserted(() -> assertThat(lazaret.as("ops")
-                                .get("/sources/shop")
+                                .get("/sources/" + source)
                                 .path("status")
                                 .asString())
                         .isEqualTo("LIVE"));
@@ -80,18 +84,38 @@ final class Rig {
 
     /** Keeps one connection, since a new one for each look would take a share of the machine. */
     static void awaitTrue(TestDatabase database, String query, Child... processes) {
+        awaitTrue(database, List.of(query), processes);
+    }
+
+    static void awaitTrue(TestDatabase database, List<String> queries, Child... processes) {
+        var open = new java.util.ArrayDeque<>(queries);
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
             patiently(processes)
                     .ignoreExceptionsMatching(e -> e instanceof SQLException sql && "42P01".equals(sql.getSQLState()))
                     .until(() -> {
-                        try (ResultSet result = statement.executeQuery(query)) {
-                            return result.next() && result.getBoolean(1);
+                        while (!open.isEmpty() && holds(statement, open.peek())) {
+                            open.remove();
                         }
+                        return open.isEmpty();
                     });
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    private static boolean holds(Statement statement, String query) throws SQLException {
+        try (ResultSet result = statement.executeQuery(query)) {
+            return result.next() && result.getBoolean(1);
+        }
+    }
+
+    /** Ends a load with its last rows, and checks the warehouse once it has them. */
+    void finishLoad(Shape shape, Child process) {
+        shop.sql(shape.insert(-64, -1));
+        awaitTrue(warehouse, shape.lastRowsAreIn(Orders.IN_WAREHOUSE), process);
+        shape.requireEqual(shop, warehouse, Orders.IN_WAREHOUSE);
+        say("The target equals the source.");
     }
 
     /** Lets no contender pay for writing out what came before it. */

@@ -54,7 +54,7 @@ final class Sync implements Callable<Integer> {
     }
 
     private Meter.Reading snapshot(Rig rig) {
-        try (var connect = new KafkaConnect(rig)) {
+        try (var connect = new KafkaConnect(rig, Shape.PLAIN)) {
             rig.settle();
             Child[] processes = connect.start();
             rig.awaitSlot("slot_name = '%s'".formatted(KafkaConnect.SLOT), processes);

@@ -43,6 +43,7 @@ class ContractVersionsTest {
                 .contract("orders", ORDERS.formatted("format: currency"))
                 .contract("tickets", TICKETS.formatted("tickets", 4))
                 .contract("typos", TICKETS.formatted("typos", 4))
+                .contract("renamed", TICKETS.formatted("renamed", 4))
                 .contract("visits", """
                         stream: visits
                         owner: sales
@@ -97,6 +98,20 @@ class ContractVersionsTest {
         lazaret.contract("typos", TICKETS.formatted("typos", 4));
         await().untilAsserted(() -> assertThat(alerts()).doesNotContain("typos.yaml"));
         assertThat(versionOf("typos")).isEqualTo(good);
+    }
+
+    @Test
+    void aStreamThatHasDeliveredEventsKeepsItsIds() {
+        sendSeats("renamed", 1);
+        lazaret.store().awaitValue("select count(*) > 0 from validation_count where source = 'renamed'", "t");
+        int good = versionOf("renamed");
+
+        lazaret.contract("renamed", "stream: renamed\nid_field: other\nfields: {seats: {type: integer}}");
+
+        await().untilAsserted(() -> assertThat(alerts()).contains("would count twice"));
+        assertThat(versionOf("renamed")).isEqualTo(good);
+        lazaret.contract("renamed", TICKETS.formatted("renamed", 4));
+        await().untilAsserted(() -> assertThat(alerts()).doesNotContain("would count twice"));
     }
 
     @Test

@@ -101,7 +101,9 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
         List<String> faults = new ArrayList<>();
         for (Stamp stamp : files) {
             try {
-                ContractFolder.add(requireUsable(ContractFolder.readFile(stamp.path())), good);
+                ContractFile file = requireUsable(ContractFolder.readFile(stamp.path()));
+                history.requireSameIds(file.contract());
+                ContractFolder.add(file, good);
             } catch (LazaretException e) {
                 faults.add(e.getMessage());
             }

@@ -2,6 +2,7 @@ package io.lazaret.core.contract;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.lazaret.core.text.Patterns;
 import io.lazaret.core.value.BadValue;
 import io.lazaret.core.value.Numbers;
 import io.lazaret.core.value.Times;
@@ -92,10 +93,10 @@ final class CheckParser {
 
     private static Pattern pattern(Yaml entry) {
         try {
-            return Pattern.compile(entry.text());
+            return Patterns.compile(entry.text());
         } catch (PatternSyntaxException e) {
-            throw entry.error(
-                    "The pattern is not RE2, which has no look-around or back-references: " + e.getDescription() + ".");
+            throw entry.error("The pattern is not RE2 as Lazaret takes it, with no look-around or back-references: "
+                    + e.getDescription() + ".");
         }
     }
 

@@ -2,6 +2,7 @@ package io.lazaret.core.expression;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.lazaret.core.text.Patterns;
 import io.lazaret.core.value.BadValue;
 import io.lazaret.core.value.Numbers;
 import io.lazaret.core.value.Values;
@@ -114,7 +115,7 @@ final class Functions {
             throw Translator.refusal("write matches as text.matches('pattern')");
         }
         try {
-            Pattern pattern = Pattern.compile(regex);
+            Pattern pattern = Patterns.compile(regex);
             Term subject = arguments.get(0);
             return frame -> pattern.matcher(Values.as(String.class, subject.evaluate(frame)))
                     .find();

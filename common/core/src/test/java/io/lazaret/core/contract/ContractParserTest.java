@@ -22,6 +22,7 @@ class ContractParserTest {
                     fields:¶  a: {type: integer, min: 2, max: 1} => No value lies between
                     fields:¶  a: {type: date, min: 5} => min must be a date
                     fields:¶  a: {pattern: '(?=a)'} => line 3: The pattern is not RE2
+                    fields:¶  a: {pattern: '((a{900}){900}){1,900}'} => multiply to over 1000
                     fields:¶  a: {allowed: []} => nothing could pass
                     fields:¶  a: {mask: open} => 'open' is no mask
                     fields:¶  a: {store: false, lookup: true} => can be kept out of the store

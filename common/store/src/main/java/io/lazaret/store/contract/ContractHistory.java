@@ -1,5 +1,6 @@
 package io.lazaret.store.contract;
 
+import io.lazaret.core.contract.Contract;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.audit.Audit;
 import java.util.Collection;
@@ -89,10 +90,39 @@ public class ContractHistory {
                     "%d is not another version of %s. Nothing was changed. Choose one from its history."
                             .formatted(to, name));
         }
+        requireSameIds(contracts.version(to).contract());
         inForce.put(name, to);
         putInForce(inForce);
         audit.record(
                 actor, "CONTRACT_ROLLED_BACK", subject(name), "From version %d to %d: %s".formatted(from, to, reason));
+    }
+
+    /** Events keep the ids that they came under, so with another id field one that is sent again would count twice. */
+    public void requireSameIds(Contract contract) {
+        List<ContractVersion> versions = versions(contract.name());
+        if (!contract.isStream() || versions.isEmpty()) {
+            return;
+        }
+        String used = contracts
+                .latest()
+                .named(contract.name())
+                .orElseGet(() -> contracts.version(versions.get(0).version()))
+                .contract()
+                .idField();
+        if (!Objects.equals(used, contract.idField()) && hasPassedEvents(contract.name())) {
+            throw LazaretException.conflict(
+                    "ID_FIELD_CHANGED",
+                    "The stream %s has delivered events %s, and under another id_field one that is sent again would count twice. Keep it so, or begin a new stream."
+                            .formatted(
+                                    contract.name(), used == null ? "without an id_field" : "by the id_field " + used));
+        }
+    }
+
+    private boolean hasPassedEvents(String stream) {
+        return jdbc.sql("select exists (select from validation_count where source = ? and outcome = 'PASSED')")
+                .param(stream)
+                .query(Boolean.class)
+                .single();
     }
 
     /** Newest first. */
