@@ -30,20 +30,20 @@ public final class Bank {
                 .formatted(from, to, amount);
     }
 
-    /** Transfers until it is closed. It leaves the first ten accounts alone, and now and then touches all others. */
+    /** It leaves the first ten accounts alone, and now and then touches all others. */
+    public static String anyTransfer(Random dice) {
+        return dice.nextInt(50) == 0
+                ? "update checking set balance = balance + 7 where id between 11 and 200; update savings set balance = balance - 7 where id > 10"
+                : transfer(dice.nextInt(11, ACCOUNTS + 1), dice.nextInt(11, ACCOUNTS + 1), dice.nextInt(-50, 51));
+    }
+
+    /** Transfers until it is closed. */
     public static Worker teller(TestDatabase source, long seed) {
         var dice = new Random(seed);
         return Worker.start("teller", worker -> {
             try (Connection connection = source.connect()) {
                 while (worker.sleep(Duration.ofMillis(10))) {
-                    Sql.execute(
-                            connection,
-                            dice.nextInt(50) == 0
-                                    ? "update checking set balance = balance + 7 where id between 11 and 200; update savings set balance = balance - 7 where id > 10"
-                                    : transfer(
-                                            dice.nextInt(11, ACCOUNTS + 1),
-                                            dice.nextInt(11, ACCOUNTS + 1),
-                                            dice.nextInt(-50, 51)));
+                    Sql.execute(connection, anyTransfer(dice));
                 }
             }
         });

@@ -19,11 +19,16 @@ public final class Child implements AutoCloseable {
     private final Path log;
 
     public Child(List<String> command) {
-        log = Scratch.folder("process").resolve("log");
+        this(command, Scratch.folder("process").resolve("log"));
+    }
+
+    /** Its output is added to this file. */
+    public Child(List<String> command, Path log) {
+        this.log = log;
         try {
             process = new ProcessBuilder(command)
                     .redirectErrorStream(true)
-                    .redirectOutput(log.toFile())
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

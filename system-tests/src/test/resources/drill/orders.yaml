@@ -1,0 +1,3 @@
+table: shop.public.orders
+fields:
+  currency: {format: currency, mask: none}
