@@ -7,6 +7,7 @@ import io.lazaret.standalone.cli.AlertCommand;
 import io.lazaret.standalone.cli.ArchiveCommand;
 import io.lazaret.standalone.cli.BackupCommand;
 import io.lazaret.standalone.cli.CheckCommand;
+import io.lazaret.standalone.cli.ConfigSchemaCommand;
 import io.lazaret.standalone.cli.DemoCommand;
 import io.lazaret.standalone.cli.ErasureCommand;
 import io.lazaret.standalone.cli.GateCommand;
@@ -44,6 +45,14 @@ import picocli.CommandLine.ScopeType;
         description = "Change data capture and event intake with an auditable quarantine.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
+        usageHelpAutoWidth = true,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:It worked.",
+            "1:It failed, or found something that needs a person.",
+            "2:The command or a file must be mended.",
+            "3:Something is out of reach. Trying again may work."
+        },
         versionProvider = Lazaret.BuildVersion.class,
         subcommands = {
             DemoCommand.class,
@@ -53,6 +62,7 @@ import picocli.CommandLine.ScopeType;
             LegalHoldCommand.class,
             InitCommand.class,
             CheckCommand.class,
+            ConfigSchemaCommand.class,
             RunCommand.class,
             StatusCommand.class,
             AlertCommand.class,

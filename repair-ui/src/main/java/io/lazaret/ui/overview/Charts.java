@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The four charts of a trend. */
 record Charts(Trend trend) {
     private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("EEE HH:mm 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+            DateTimeFormatter.ofPattern("d MMM HH:mm 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
     private static final List<Long> LAG_TOPS = List.of(10L, 30L, 60L, 120L, 300L, 600L, 1_800L, 3_600L);
     private static final List<Double> RATE_BOTTOMS = List.of(0.999, 0.99, 0.95, 0.9, 0.75, 0.5, 0.0);
     private static final long SECONDS_AN_HOUR = 3_600;

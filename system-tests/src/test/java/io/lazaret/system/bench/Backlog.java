@@ -45,7 +45,7 @@ final class Backlog implements Runnable {
             }
             rig.shop.sql("create publication native for table orders");
             rig.shop.sql("select pg_create_logical_replication_slot('native', 'pgoutput')");
-            int changes = write(rig.shop);
+            int changes = write(rig.shop, size);
 
             var results = new Results("%,d changes, rules on, 1 GB heap".formatted(changes), changes, "changes/s");
             results.add("Lazaret", drain(rig, lazaret, rig.warehouse));
@@ -61,7 +61,7 @@ final class Backlog implements Runnable {
     }
 
     /** Transactions of 100 rows: 60% inserts, 30% updates, 10% deletes. */
-    private int write(TestDatabase shop) {
+    static int write(TestDatabase shop, int size) {
         int rounds = Math.max(1, size / CHANGES_A_ROUND);
         shop.sql("""
                 do $$ begin

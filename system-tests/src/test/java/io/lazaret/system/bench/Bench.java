@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             LargeFile.class,
             Erase.class,
             RepairDesk.class,
+            Monitoring.class,
             Rules.class
         })
 public final class Bench {

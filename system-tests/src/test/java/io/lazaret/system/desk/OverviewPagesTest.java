@@ -62,7 +62,7 @@ class OverviewPagesTest {
         lazaret.bean(Alerts.class)
                 .raise("shop", "TABLES_REFUSED:public.<b>", "public.<b> was dropped or renamed at the source.");
         ops.follow("Week")
-                .sees("Records are held up: shop at operator", "1 open alert")
+                .sees("Records are held up: shop (operator)", "1 open alert")
                 .inspect("overview-blocked");
         ops.follow("Alerts")
                 .sees("public.<b> was dropped")

@@ -1,5 +1,6 @@
 package io.lazaret.system.monitor;
 
+import static io.lazaret.system.kit.Patterns.captures;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -13,6 +14,7 @@ import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
 import io.lazaret.system.kit.TestPostgres;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -34,6 +37,9 @@ import tools.jackson.databind.JsonNode;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MonitoringTest {
     private static final String SECRET = "s3cret-currency";
+
+    /** The names of the metrics that any scrape has shown. */
+    private static final Set<String> SEEN = java.util.concurrent.ConcurrentHashMap.newKeySet();
 
     @AutoClose
     static TestLazaret sink;
@@ -271,6 +277,8 @@ class MonitoringTest {
         await().until(() -> metric(
                         lazaret, "lazaret_blocked_seconds", "source=shop", "component=sink.warehouse", "kind=outage")
                 .isPresent());
+        await().until(() -> metric(lazaret, "lazaret_alerts", "kind=BLOCKED", "severity=critical")
+                .isPresent());
         assertThat(metric(sink, "lazaret_reader_failures_total", "component=sink.warehouse")
                         .orElseThrow())
                 .isPositive();
@@ -303,6 +311,33 @@ class MonitoringTest {
         await().untilAsserted(() -> assertThat(events("TARGET_STALE:warehouse")).endsWith("CLEARED"));
     }
 
+    @Test
+    @Order(8)
+    void theRulesAndTheDashboardAskOnlyForMetricsThatExist() throws IOException {
+        JsonNode repair = lazaret.as("approver")
+                .post(
+                        "/repairs",
+                        Map.of(
+                                "filter",
+                                Map.of("source", "shop"),
+                                "fields",
+                                Map.of("currency", "EUR"),
+                                "reason",
+                                "typo"));
+        lazaret.as("second")
+                .post("/repairs/" + repair.path("id") + "/approval", Map.of("digest", repair.path("digest")));
+        awaitMetric(lazaret, "lazaret_replay_records", 3, "ending=replayed");
+        lazaret.as("ops").post("/sources/shop/pause", Map.of("reason", "To look at a sync"));
+        lazaret.as("ops").post("/sources/shop/syncs", Map.of("all", true));
+
+        String asking = Files.readString(RunbookTest.RULES) + Files.readString(RunbookTest.DASHBOARD);
+        List<String> names = captures("(?<!:)\\b((?:lazaret|jvm|process)_\\w+)", asking);
+        await().pollInterval(Duration.ofMillis(300)).untilAsserted(() -> {
+            scrape(lazaret);
+            assertThat(SEEN).containsAll(names);
+        });
+    }
+
     private static List<String> events(String code) {
         return webhook.taken(code).stream()
                 .map(notice -> notice.path("event").asString())
@@ -314,7 +349,9 @@ class MonitoringTest {
     }
 
     private static String scrape(TestLazaret process) {
-        return process.as("support").getRoot("/actuator/prometheus").text();
+        String metrics = process.as("support").getRoot("/actuator/prometheus").text();
+        SEEN.addAll(captures("(?m)^(\\w+)", metrics));
+        return metrics;
     }
 
     /** The sum of the series that have these labels, each written as name=value. */

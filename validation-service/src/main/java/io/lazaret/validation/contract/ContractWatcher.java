@@ -34,7 +34,7 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
 
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     private static final int ROUNDS_BETWEEN_USE_CHECKS = 5;
-    private static final String BROKEN = "BROKEN_CONTRACT";
+    private static final String BROKEN_ALERT = "BROKEN_CONTRACT";
 
     /** Enough to notice a change without reading the file. The key changes when a link is pointed elsewhere. */
     private record Stamp(
@@ -77,7 +77,7 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
         worker = Worker.start("contracts", this::watch, cause -> {
             // The next round that works must publish, since that is what clears the alert.
             published = null;
-            alerts.raise(ALERT_SOURCE, BROKEN, cause);
+            alerts.raise(ALERT_SOURCE, BROKEN_ALERT, cause);
         });
     }
 
@@ -115,9 +115,10 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
         }
         history.publish(good.values(), faults.isEmpty());
         if (faults.isEmpty()) {
-            alerts.clear(ALERT_SOURCE, BROKEN);
+            alerts.clear(ALERT_SOURCE, BROKEN_ALERT);
         } else {
-            alerts.raise(ALERT_SOURCE, BROKEN, String.join(" ", faults) + " The last good version stays in force.");
+            alerts.raise(
+                    ALERT_SOURCE, BROKEN_ALERT, String.join(" ", faults) + " The last good version stays in force.");
         }
         published = files;
     }

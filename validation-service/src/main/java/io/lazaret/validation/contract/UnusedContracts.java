@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 /** Raises an alert while a table's contract applies to no table, since a misspelt name would leave rows unchecked. */
 @Component
 class UnusedContracts {
-    private static final String UNUSED = "UNUSED_CONTRACT";
+    private static final String UNUSED_ALERT = "UNUSED_CONTRACT";
 
     private final LazaretProperties properties;
     private final Contracts contracts;
@@ -51,11 +51,11 @@ class UnusedContracts {
             return;
         }
         if (unused.isEmpty()) {
-            alerts.clear(ContractWatcher.ALERT_SOURCE, UNUSED);
+            alerts.clear(ContractWatcher.ALERT_SOURCE, UNUSED_ALERT);
         } else {
             alerts.raise(
                     ContractWatcher.ALERT_SOURCE,
-                    UNUSED,
+                    UNUSED_ALERT,
                     "No captured table is governed by %s, so nothing is checked by that. Mend the name and mind its case, or remove the file."
                             .formatted(String.join(", ", unused)));
         }

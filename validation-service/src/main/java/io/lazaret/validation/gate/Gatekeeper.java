@@ -21,7 +21,7 @@ class Gatekeeper implements SmartLifecycle {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     private static final Duration RECENT = Duration.ofMinutes(2);
     private static final String ALERT_SOURCE = "gates";
-    private static final String NOT_RUNNING = "GATES_NOT_RUNNING";
+    private static final String NOT_RUNNING_ALERT = "GATES_NOT_RUNNING";
 
     private final Gauges gauges;
     private final Trips trips;
@@ -57,7 +57,7 @@ class Gatekeeper implements SmartLifecycle {
             }
             floods.check(moved);
             if (first) {
-                alerts.clear(ALERT_SOURCE, NOT_RUNNING);
+                alerts.clear(ALERT_SOURCE, NOT_RUNNING_ALERT);
             }
             known = sources;
             before = activity;
@@ -69,7 +69,7 @@ class Gatekeeper implements SmartLifecycle {
         worker = Worker.start(
                 "gates",
                 this::watch,
-                cause -> alerts.raise(ALERT_SOURCE, NOT_RUNNING, "No gate can trip just now: " + cause));
+                cause -> alerts.raise(ALERT_SOURCE, NOT_RUNNING_ALERT, "No gate can trip just now: " + cause));
     }
 
     @Override

@@ -18,11 +18,11 @@ import org.springframework.stereotype.Component;
 /** Keeps an alert open for as long as a bad state lasts. Halts and gates raise their own, and a pause is meant. */
 @Component
 class StateAlerts {
-    private static final String BLOCKED = "BLOCKED";
-    private static final String SERVICE_ABSENT = "SERVICE_ABSENT";
-    private static final String TARGET_STALE = "TARGET_STALE";
-    private static final String QUARANTINE_OLD = "QUARANTINE_OLD";
-    private static final Set<String> KINDS = Set.of(BLOCKED, SERVICE_ABSENT, TARGET_STALE, QUARANTINE_OLD);
+    private static final String BLOCKED_ALERT = "BLOCKED";
+    private static final String ABSENT_ALERT = "SERVICE_ABSENT";
+    private static final String STALE_ALERT = "TARGET_STALE";
+    private static final String OLD_ALERT = "QUARANTINE_OLD";
+    private static final Set<String> KINDS = Set.of(BLOCKED_ALERT, ABSENT_ALERT, STALE_ALERT, OLD_ALERT);
     private static final String EVERY_SOURCE = "services";
 
     private record Subject(String source, String code) {}
@@ -57,12 +57,12 @@ class StateAlerts {
         String lasting = Durations.text(limits.blockedAfter());
         if (blocker.kind() == Blocker.Kind.OUTAGE) {
             due.put(
-                    new Subject(source, BLOCKED + ":" + blocker.component()),
+                    new Subject(source, BLOCKED_ALERT + ":" + blocker.component()),
                     "%s has been failing for over %s, and is still trying. %s"
                             .formatted(blocker.component(), lasting, blocker.cause()));
         } else if (blocker.kind() == Blocker.Kind.ABSENT) {
             due.put(
-                    new Subject(source, SERVICE_ABSENT + ":" + blocker.component()),
+                    new Subject(source, ABSENT_ALERT + ":" + blocker.component()),
                     "No process has run the %s service for over %s. Start one."
                             .formatted(blocker.component(), lasting));
         }
@@ -72,13 +72,13 @@ class StateAlerts {
         flow.targets().stream()
                 .filter(Flow.Arrival::stale)
                 .forEach(target -> due.put(
-                        new Subject(flow.name(), TARGET_STALE + ":" + target.name()),
+                        new Subject(flow.name(), STALE_ALERT + ":" + target.name()),
                         "%s is more than %s behind. The overview names the stage that holds it up."
                                 .formatted(target.name(), Durations.text(limits.staleAfter()))));
         if (flow.oldestOpenAt() != null
                 && flow.oldestOpenAt().plus(limits.heldAfter()).isBefore(now)) {
             due.put(
-                    new Subject(flow.name(), QUARANTINE_OLD),
+                    new Subject(flow.name(), OLD_ALERT),
                     "A record has been in quarantine for over %s. Repair it, or propose to drop it."
                             .formatted(Durations.text(limits.heldAfter())));
         }

@@ -32,10 +32,18 @@ public record Answer(Word word, String because) {
                 .filter(Blocker::holdsUpTargets)
                 .map(blocker -> blocker.source() == null
                         ? blocker.component()
-                        : blocker.source() + " at " + blocker.component())
+                        : "%s (%s)".formatted(blocker.source(), blocker.component()))
                 .collect(joining(", "));
         if (!blocked.isEmpty()) {
             return new Answer(Word.NO, "Records are held up: %s.".formatted(blocked));
+        }
+        String undecided = names(
+                active,
+                flow -> flow.capture() != null && flow.capture().tables().containsKey(Status.HELD));
+        if (!undecided.isEmpty()) {
+            return new Answer(
+                    Word.NO,
+                    "All changes of a table are held, because its shape has changed: %s.".formatted(undecided));
         }
         String unsettled = names(
                 active,
@@ -47,20 +55,22 @@ public record Answer(Word word, String because) {
         }
         List<Flow.Arrival> arrivals =
                 active.stream().flatMap(flow -> flow.targets().stream()).toList();
+        String reach = arrivals.stream()
+                .flatMap(arrival -> Stream.ofNullable(arrival.lagSeconds()))
+                .max(Comparator.naturalOrder())
+                .map(lag -> "Every target has every change up to %s ago."
+                        .formatted(Durations.text(Duration.ofSeconds(lag))))
+                .orElseGet(() -> String.format(
+                        Locale.ROOT,
+                        "Nothing blocks the streams. Events in flight: %,d.",
+                        arrivals.stream()
+                                .flatMap(arrival -> Stream.ofNullable(arrival.inFlight()))
+                                .mapToLong(Long::longValue)
+                                .sum()));
+        long held = active.stream().mapToLong(Flow::openRecords).sum();
         return new Answer(
                 Word.YES,
-                arrivals.stream()
-                        .flatMap(arrival -> Stream.ofNullable(arrival.lagSeconds()))
-                        .max(Comparator.naturalOrder())
-                        .map(lag -> "Every target has every change up to %s ago."
-                                .formatted(Durations.text(Duration.ofSeconds((long) Math.ceil(lag)))))
-                        .orElseGet(() -> String.format(
-                                Locale.ROOT,
-                                "Nothing blocks the streams. Events in flight: %,d.",
-                                arrivals.stream()
-                                        .flatMap(arrival -> Stream.ofNullable(arrival.inFlight()))
-                                        .mapToLong(Long::longValue)
-                                        .sum())));
+                held == 0 ? reach : String.format(Locale.ROOT, "%s Left out while in quarantine: %,d.", reach, held));
     }
 
     static Answer right(List<Flow> flows, Instant now) {

@@ -33,7 +33,7 @@ public record Flow(
      */
     public record Arrival(
             String name,
-            @Nullable Double lagSeconds,
+            @Nullable Long lagSeconds,
             @Nullable Long catchUpSeconds,
             boolean stale,
             @Nullable Long inFlight) {}

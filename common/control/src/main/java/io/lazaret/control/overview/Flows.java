@@ -130,7 +130,7 @@ class Flows {
                 .findFirst()
                 .map(lag -> new Flow.Arrival(
                         target,
-                        lag.seconds(),
+                        (long) Math.ceil(lag.seconds()),
                         lag.catchUpSeconds(),
                         lag.exceeds(properties.alerts().staleAfter()),
                         null))

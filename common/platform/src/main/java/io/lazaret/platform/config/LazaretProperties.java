@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -27,17 +28,17 @@ public record LazaretProperties(
         @Nullable Path masterKey,
         @DefaultValue("./contracts") Path contracts,
         @DefaultValue Map<String, UserProperties> users,
-        @Nullable SsoProperties sso,
+        @NestedConfigurationProperty @Nullable SsoProperties sso,
         @DefaultValue Map<String, SourceProperties> sources,
         @DefaultValue Map<String, StreamProperties> streams,
         @DefaultValue Map<String, TargetProperties> targets,
-        @DefaultValue TopicProperties topics,
-        @DefaultValue ArchiveProperties archive,
-        @DefaultValue RetentionProperties retention,
-        @DefaultValue RepairProperties repairs,
-        @DefaultValue ReconcileProperties reconcile,
-        @DefaultValue GateProperties gates,
-        @DefaultValue AlertProperties alerts) {
+        @NestedConfigurationProperty @DefaultValue TopicProperties topics,
+        @NestedConfigurationProperty @DefaultValue ArchiveProperties archive,
+        @NestedConfigurationProperty @DefaultValue RetentionProperties retention,
+        @NestedConfigurationProperty @DefaultValue RepairProperties repairs,
+        @NestedConfigurationProperty @DefaultValue ReconcileProperties reconcile,
+        @NestedConfigurationProperty @DefaultValue GateProperties gates,
+        @NestedConfigurationProperty @DefaultValue AlertProperties alerts) {
 
     /** A slot is called {@code <name>_<source>}, and PostgreSQL allows it 63 bytes. */
     private static final int LONGEST_SLOT_NAME = 63;

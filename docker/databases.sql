@@ -1,0 +1,2 @@
+create database store;
+create database warehouse;
