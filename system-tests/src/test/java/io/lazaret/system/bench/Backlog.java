@@ -5,6 +5,7 @@ import io.lazaret.standalone.embedded.Loopback;
 import io.lazaret.system.kit.Child;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
+import java.util.ArrayList;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -13,8 +14,6 @@ import picocli.CommandLine.Option;
         name = "backlog",
         description = "Drain one backlog with Lazaret, Kafka Connect and PostgreSQL's own replication.")
 final class Backlog implements Runnable {
-    private static final int CHANGES_A_ROUND = 1_000;
-
     @Option(names = "--size", description = "Changes in the backlog.")
     private int size = 1_000_000;
 
@@ -24,14 +23,31 @@ final class Backlog implements Runnable {
     @Option(names = "--atomic", description = "Also drain it with a Lazaret that publishes whole transactions.")
     private boolean withAtomic;
 
+    @Option(names = "--shape", description = "The table and its changes: ${COMPLETION-CANDIDATES}.")
+    private Shape shape = Shape.PLAIN;
+
+    @Option(names = "--runs", description = "Rounds of all contenders, each on new servers, to take the median of.")
+    private int runs = 1;
+
     @Override
     public void run() {
-        var rig = new Rig();
-        rig.shop.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
+        var rounds = new ArrayList<Results>();
+        for (int i = 0; i < runs; i++) {
+            try (var rig = new Rig()) {
+                rounds.add(round(rig));
+            }
+        }
+        if (runs > 1) {
+            Results.printMedians(rounds);
+        }
+    }
+
+    private Results round(Rig rig) {
+        rig.shop.sql(shape.table() + ";" + shape.insert(0, 0));
         TestDatabase whole = rig.targets.database("whole");
         try (TestLazaret lazaret = rig.lazaret();
                 TestLazaret atomic = withAtomic ? rig.atomicLazaret(whole) : null;
-                KafkaConnect connect = withoutConnect ? null : new KafkaConnect(rig, Shape.PLAIN)) {
+                KafkaConnect connect = withoutConnect ? null : new KafkaConnect(rig, shape)) {
             Rig.say("Giving each contender its slot, then writing the backlog.");
             Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher("1g")));
             lazaret.stop();
@@ -45,59 +61,43 @@ final class Backlog implements Runnable {
             }
             rig.shop.sql("create publication native for table orders");
             rig.shop.sql("select pg_create_logical_replication_slot('native', 'pgoutput')");
-            int changes = write(rig.shop, size);
+            int changes = shape.writeBacklog(rig.shop, size);
 
             var results = new Results("%,d changes, rules on, 1 GB heap".formatted(changes), changes, "changes/s");
-            results.add("Lazaret", drain(rig, lazaret, rig.warehouse));
+            results.add("Lazaret", drain(rig, shape, lazaret, rig.warehouse));
             if (atomic != null) {
-                results.add("Lazaret, atomic", drain(rig, atomic, whole));
+                results.add("Lazaret, atomic", drain(rig, shape, atomic, whole));
             }
             if (connect != null) {
                 results.add(KafkaConnect.NAME, drain(rig, connect));
             }
             results.add("Native replication", drainNatively(rig));
             Rig.say("%nEach target equals the source.");
+            return results;
         }
     }
 
-    /** Transactions of 100 rows: 60% inserts, 30% updates, 10% deletes. */
-    static int write(TestDatabase shop, int size) {
-        int rounds = Math.max(1, size / CHANGES_A_ROUND);
-        shop.sql("""
-                do $$ begin
-                  set synchronous_commit = off;
-                  for b in 0..%1$d * 6 - 1 loop %2$s; commit; end loop;
-                  for b in 0..%1$d * 3 - 1 loop
-                    update orders set status = 'shipped', amount = amount + 1 where id between b * 200 + 1 and b * 200 + 100;
-                    commit;
-                  end loop;
-                  for b in 0..%1$d - 1 loop delete from orders where id between b * 600 + 101 and b * 600 + 200; commit; end loop;
-                end $$""".formatted(rounds, Orders.insert("b * 100 + 1", "b * 100 + 100")));
-        shop.sql(Orders.LAST_ROWS);
-        return rounds * CHANGES_A_ROUND;
-    }
-
-    private static Meter.Reading drain(Rig rig, TestLazaret lazaret, TestDatabase target) {
+    static Meter.Reading drain(Rig rig, Shape shape, TestLazaret lazaret, TestDatabase target) {
         rig.settle();
         Child process = lazaret.launch(Rig.launcher("1g"));
         rig.awaitSlot("active", process);
-        Meter.Reading reading = finish(rig, rig.meter(lazaret, process), target, Orders.IN_WAREHOUSE, process);
+        Meter.Reading reading = finish(rig, shape, rig.meter(lazaret, process), target, Orders.IN_WAREHOUSE, process);
         lazaret.stop();
         return reading;
     }
 
-    private static Meter.Reading drain(Rig rig, KafkaConnect connect) {
+    private Meter.Reading drain(Rig rig, KafkaConnect connect) {
         rig.settle();
         Child[] processes = connect.start();
         rig.awaitSlot("active and slot_name = '%s'".formatted(KafkaConnect.SLOT), processes);
-        Meter.Reading reading = finish(rig, rig.meter(processes), connect.target, "orders", processes);
+        Meter.Reading reading = finish(rig, shape, rig.meter(processes), connect.target, "orders", processes);
         connect.close();
         return reading;
     }
 
-    private static Meter.Reading drainNatively(Rig rig) {
+    private Meter.Reading drainNatively(Rig rig) {
         TestDatabase replica = rig.targets.database("replica");
-        replica.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
+        replica.sql(shape.table() + ";" + shape.insert(0, 0));
         rig.settle();
         Database source = rig.shop.database();
         replica.sql("""
@@ -105,13 +105,13 @@ final class Backlog implements Runnable {
                 publication native with (create_slot = false, copy_data = false)""".formatted(
                         Loopback.HOST, rig.sources.port(), rig.shop.name(), source.username(), source.password()));
         rig.awaitSlot("active and slot_name = 'native'");
-        return finish(rig, rig.meter(), replica, "orders");
+        return finish(rig, shape, rig.meter(), replica, "orders");
     }
 
-    private static Meter.Reading finish(Rig rig, Meter meter, TestDatabase target, String table, Child... processes) {
-        Rig.awaitTrue(target, Orders.lastRowsAreIn(table), processes);
+    private static Meter.Reading finish(Rig rig, Shape shape, Meter meter, TestDatabase target, String table, Child... processes) {
+        Rig.awaitTrue(target, shape.lastRowsAreIn(table), processes);
         Meter.Reading reading = meter.stop();
-        Orders.requireEqual(rig.shop, target, table);
+        shape.requireEqual(rig.shop, target, table);
         return reading;
     }
 }

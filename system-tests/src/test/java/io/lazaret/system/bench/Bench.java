@@ -36,7 +36,7 @@ public final class Bench {
     private Bench() {}
 
     public static void main(String[] arguments) {
-        var command = new CommandLine(new Bench());
+        var command = new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true);
         CommandSpec spec = command.getCommandSpec();
         boolean chosen = arguments.length > 0
                 && (!arguments[0].startsWith("-") || spec.optionsMap().containsKey(arguments[0]));

@@ -59,9 +59,9 @@ final class Monitoring implements Runnable {
 
     /** Each backlog has a source and a target of its own, so that neither inherits the other's rows. */
     private void compare(Rig first, TestLazaret withMetrics) {
-        int changes = Backlog.write(first.shop, size);
+        int changes = Shape.PLAIN.writeBacklog(first.shop, size);
         var results = new Results("%,d changes, rules on, 1 GB heap".formatted(changes), changes, "changes/s");
-        results.add("Lazaret", Backlog.drain(first, withMetrics));
+        results.add("Lazaret", Backlog.drain(first, Shape.PLAIN, withMetrics, first.warehouse));
 
         var second = new Rig();
         second.shop.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
@@ -69,8 +69,8 @@ final class Monitoring implements Runnable {
             without.settings("management.metrics.enable.all: false");
             Rig.awaitLive(without, without.launch(Rig.launcher("1g")));
             without.stop();
-            Backlog.write(second.shop, size);
-            results.add("Without metrics", Backlog.drain(second, without));
+            Shape.PLAIN.writeBacklog(second.shop, size);
+            results.add("Without metrics", Backlog.drain(second, Shape.PLAIN, without, second.warehouse));
         }
     }
 }

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
 /** A source server and a target server that write to disk as real ones do, and the way to run Lazaret between them. */
-final class Rig {
+final class Rig implements AutoCloseable {
     static final Path ROOT = Path.of(System.getProperty("lazaret.root", "."));
 
     private static final Map<String, String> SERVER =
@@ -88,7 +89,7 @@ final class Rig {
     }
 
     static void awaitTrue(TestDatabase database, List<String> queries, Child... processes) {
-        var open = new java.util.ArrayDeque<>(queries);
+        var open = new ArrayDeque<>(queries);
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
             patiently(processes)
@@ -133,6 +134,12 @@ final class Rig {
         ProcessHandle store =
                 TestPostgres.postmasterOf(lazaret.dataDir().resolve("store")).orElseThrow();
         return new Meter(List.of(processes), List.of(sources.postmaster(), targets.postmaster(), store));
+    }
+
+    @Override
+    public void close() {
+        sources.close();
+        targets.close();
     }
 
     static void say(String format, Object... values) {
