@@ -108,7 +108,8 @@ final class Backlog implements Runnable {
         return finish(rig, shape, rig.meter(), replica, "orders");
     }
 
-    private static Meter.Reading finish(Rig rig, Shape shape, Meter meter, TestDatabase target, String table, Child... processes) {
+    private static Meter.Reading finish(
+            Rig rig, Shape shape, Meter meter, TestDatabase target, String table, Child... processes) {
         Rig.awaitTrue(target, shape.lastRowsAreIn(table), processes);
         Meter.Reading reading = meter.stop();
         shape.requireEqual(rig.shop, target, table);

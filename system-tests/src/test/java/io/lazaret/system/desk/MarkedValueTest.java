@@ -7,9 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.lazaret.core.wire.Wire;
 import io.lazaret.store.alert.Alerts;
-import io.lazaret.store.archive.Manifest;
 import io.lazaret.store.archive.Extents;
-import java.time.Duration;
+import io.lazaret.store.archive.Manifest;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.Payloads;
@@ -27,6 +26,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -157,7 +157,8 @@ class MarkedValueTest {
     @Test
     @Order(2)
     void whatIsKeptOutOfTheStoreStillArrivesWithItsRepair() {
-        assertThat(lazaret.bean(Extents.class).awaitNewest("shop", Duration.ofSeconds(30))).isTrue();
+        assertThat(lazaret.bean(Extents.class).awaitNewest("shop", Duration.ofSeconds(30)))
+                .isTrue();
         lazaret.bean(Manifest.class).expire(Instant.now().plusSeconds(60));
         warehouse.sql("drop function refuse cascade; alter table events_history.sales   drop constraint lucky");
         repair(Map.of("reason_code", "INVALID_EMAIL"), "fields", Map.of("email", MARK + "@example.org"), 1);

@@ -3,6 +3,7 @@ package io.lazaret.system.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
@@ -350,6 +351,11 @@ class LakeNewestWinsTest {
         @Override
         public byte[] keyHash(TableName table, Row key) {
             return key.text().getBytes(UTF_8);
+        }
+
+        @Override
+        public Erased erased() {
+            return Erased.NOTHING;
         }
 
         @Override

@@ -1,8 +1,8 @@
 package io.lazaret.store.archive;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.kafka.TopicBatch;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.lazaret.store.position.ValidationProgress;
 import java.time.Duration;
 import java.util.Map;
