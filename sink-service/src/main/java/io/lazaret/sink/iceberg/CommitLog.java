@@ -180,6 +180,10 @@ final class CommitLog implements AutoCloseable {
                 .update();
     }
 
+    void forget(String role) {
+        sql("delete from lake_table where reader = ? and role = ?", role).update();
+    }
+
     void tended(String role) {
         sql("update lake_table set tended_at = now() where reader = ? and role = ?", role)
                 .update();

@@ -97,7 +97,7 @@ final class IcebergTable implements TargetTable {
 
     @Override
     public Version migrated() {
-        return Version.ORIGIN;
+        return ledger.bound(Bound.MIGRATED, name);
     }
 
     @Override

@@ -102,18 +102,39 @@ public final class IcebergTarget implements Target {
     }
 
     @Override
-    public void migrate(Migration migration) {
-        throw new Refused("TARGET_SHAPE", "this release does not migrate Iceberg tables.");
+    public void migrate(Migration migration) throws SQLException {
+        flush();
+        new IcebergMigrator(turn(), migration).migrate();
+        flush();
     }
 
     @Override
-    public long countErasable(List<Erasable> rows) {
-        throw new Refused("NO_ERASURE", "this release does not erase from Iceberg tables");
+    public long countErasable(List<Erasable> rows) throws SQLException {
+        flush();
+        long count = new IcebergErasure(turn()).count(rows);
+        flush();
+        return count;
     }
 
     @Override
-    public long erase(ErasureOrder order) {
-        return countErasable(order.rows());
+    public long erase(ErasureOrder order) throws SQLException {
+        flush();
+        try {
+            long count = new IcebergErasure(turn()).erase(order);
+            commit().tables().forgetSnapshots(clock.instant());
+            flush();
+            return count;
+        } catch (Refused refused) {
+            flush();
+            throw refused;
+        }
+    }
+
+    /** Commits and ends the turn ahead of its time. The next report tells the store. */
+    private void flush() throws SQLException {
+        commit();
+        endTurn();
+        nextUpkeep = Instant.EPOCH;
     }
 
     @Override
@@ -164,9 +185,7 @@ public final class IcebergTarget implements Target {
                             .filter(complete.version()::isAfter)
                             .orElse(complete.version()));
         }
-        commit();
-        endTurn();
-        nextUpkeep = Instant.EPOCH;
+        flush();
     }
 
     @Override

@@ -20,6 +20,13 @@ public final class Indexes implements AutoCloseable {
         return byRole.computeIfAbsent(role, unused -> new KeyedTable(lake, table, folder));
     }
 
+    void forget(String role) {
+        KeyedTable table = byRole.remove(role);
+        if (table != null) {
+            table.close();
+        }
+    }
+
     @Override
     public void close() {
         byRole.values().forEach(KeyedTable::close);

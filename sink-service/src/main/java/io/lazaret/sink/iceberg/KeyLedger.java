@@ -16,6 +16,7 @@ import io.lazaret.sink.iceberg.table.Stamp;
 import io.lazaret.sink.iceberg.types.Columns;
 import io.lazaret.sink.iceberg.types.RowForm;
 import io.lazaret.store.delivery.KeyIds;
+import io.lazaret.store.erasure.ErasureOrder;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Instant;
@@ -23,10 +24,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.ByteBuffers;
 import tools.jackson.databind.JsonNode;
@@ -55,10 +61,11 @@ final class KeyLedger {
     /** A property of the deletions' table, for each of the source's tables. */
     enum Bound {
         FLOOR,
-        HORIZON;
+        HORIZON,
+        MIGRATED;
 
         String propertyOf(TableName table) {
-            return (this == FLOOR ? "lazaret.floor." : "lazaret.horizon.") + table.id();
+            return "lazaret.%s.%s".formatted(name().toLowerCase(Locale.ROOT), table.id());
         }
     }
 
@@ -113,11 +120,9 @@ final class KeyLedger {
     void hold(TableWrite.NewHold held) {
         Hold hold = held.hold();
         String keyId = KeyIds.of(hold.key());
-        ObjectNode key = JsonMapper.shared().createObjectNode();
-        hold.key().names().forEach(name -> key.put(name, hold.key().value(name)));
         Cells cells = cellsOf(holds, hold.table(), keyId, hold.version());
         cells.set(4, keyId);
-        cells.set(5, key.toString());
+        cells.set(5, jsonOf(hold.key(), UnaryOperator.identity()));
         cells.set(6, ByteBuffer.wrap(held.keyHash()));
         cells.set(7, hold.eventId());
         holds.add(cells);
@@ -146,6 +151,65 @@ final class KeyLedger {
             }
         });
         return released;
+    }
+
+    void renameInHolds(TableName table, UnaryOperator<String> newName) {
+        holds.scan(HOLDS.stream().map(Column::name).toList(), Expressions.equal(TABLE, table.id()), (row, entry) -> {
+            String key = row.get(5, String.class);
+            String renamed = jsonOf(keyIn(key), newName);
+            if (table.id().equals(row.get(2, String.class)) && !renamed.equals(key)) {
+                Cells cells = Cells.copyOf(row);
+                cells.set(5, renamed);
+                entry.delete();
+                holds.add(cells);
+            }
+        });
+    }
+
+    /** For keys that are themselves erased: those with one of these values in the named columns of theirs. */
+    void expungeKeys(TableName table, List<String> key, List<String> names, Set<Row> values) {
+        Predicate<StructLike> chosen = row -> {
+            String id = row.get(0, String.class);
+            if (!table.id().equals(row.get(1, String.class))) {
+                return false;
+            }
+            String keyId = id.substring(0, id.length() - idOf(table, "").length());
+            return KeyIds.keyIn(keyId, key)
+                    .filter(found -> values.contains(found.select(names)))
+                    .isPresent();
+        };
+        deletions.expunge(List.of(Identity.KEY, TABLE), chosen, (row, entry) -> {});
+        holds.expunge(
+                List.of(TABLE, "key"),
+                row -> {
+                    Row held = keyIn(row.get(1, String.class));
+                    return table.id().equals(row.get(0, String.class))
+                            && held.names().containsAll(names)
+                            && values.contains(held.select(names));
+                },
+                (row, entry) -> {});
+    }
+
+    void expungeHolds(List<ErasureOrder.Hold> erased) {
+        Map<ByteBuffer, Version> upTo = new HashMap<>();
+        erased.forEach(hold -> upTo.merge(
+                ByteBuffer.wrap(hold.keyHash().bytes()),
+                hold.version(),
+                BinaryOperator.maxBy(Comparator.naturalOrder())));
+        holds.expunge(
+                List.of("key_hash", Identity.VERSION),
+                row -> {
+                    Version limit = upTo.get(row.get(0, ByteBuffer.class));
+                    return limit != null
+                            && !Stamp.versionIn(row.get(1, Object.class)).isAfter(limit);
+                },
+                (row, entry) -> {});
+    }
+
+    private static String jsonOf(Row key, UnaryOperator<String> naming) {
+        ObjectNode json = JsonMapper.shared().createObjectNode();
+        key.names().forEach(name -> json.put(naming.apply(name), key.value(name)));
+        return json.toString();
     }
 
     private static Row keyIn(String json) {

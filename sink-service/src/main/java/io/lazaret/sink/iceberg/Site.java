@@ -69,6 +69,10 @@ public record Site(Lake lake, String installation, String source, UnaryOperator<
         }
     }
 
+    void handOver(BaseTable table, Role role) {
+        lake.run(() -> table.updateProperties().set(OWNER, ownerOf(role)).commit());
+    }
+
     private String ownerOf(Role role) {
         return String.join(" ", installation, source, role.id());
     }

@@ -71,6 +71,51 @@ final class Tables {
         return table;
     }
 
+    Optional<KeyedTable> existing(Role role) {
+        return has(role) && establishable(role) ? Optional.of(open(role, List.of())) : Optional.empty();
+    }
+
+    private boolean establishable(Role role) {
+        return site.find(role).isPresent()
+                || log.placeOf(role.id()).flatMap(this::tableAt).isPresent();
+    }
+
+    Map<Role, KeyedTable> opened() {
+        return Map.copyOf(opened);
+    }
+
+    /** Deletes its files too. It must not be open. */
+    void drop(Role role) {
+        log.placeOf(role.id())
+                .filter(place -> tableAt(place).isPresent())
+                .ifPresent(place -> site.lake().drop(place.name()));
+        forget(role);
+    }
+
+    /** The table gets its new name when it is next opened. It must not be open. */
+    void move(Role from, Role to) {
+        log.placeOf(from.id())
+                .ifPresent(place -> tableAt(place).ifPresent(table -> {
+                    site.handOver(table, to);
+                    log.keep(new Place(to.id(), place.name(), place.uuid(), null));
+                }));
+        forget(from);
+    }
+
+    private void forget(Role role) {
+        log.forget(role.id());
+        indexes.forget(role.id());
+    }
+
+    /** Leaves each open table its current snapshot alone. No draft may be open. */
+    void forgetSnapshots(Instant now) {
+        opened.values().forEach(table -> {
+            var cleaning = new Cleaning(site.lake(), table.table());
+            cleaning.expireAll();
+            cleaning.removeOrphans(now, log::requireTurn);
+        });
+    }
+
     boolean has(Role role) {
         return log.placeOf(role.id()).isPresent();
     }

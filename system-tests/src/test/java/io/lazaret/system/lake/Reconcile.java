@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-final class Reconcile {
+public final class Reconcile {
     private Reconcile() {}
 
     /** The report of a reconciliation of the shop that has run to its end. Without tables, it covers them all. */
-    static JsonNode of(TestLazaret lazaret, String... tables) {
+    public static JsonNode of(TestLazaret lazaret, String... tables) {
         RestClient ops = lazaret.as("ops");
         JsonNode id = ops.post("/reconciliations", Map.of("source", "shop", "tables", List.of(tables)))
                 .path("id");

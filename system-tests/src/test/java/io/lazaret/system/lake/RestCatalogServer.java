@@ -48,7 +48,7 @@ final class RestCatalogServer implements AutoCloseable {
                 }
             }
         });
-        context.addServletMappingDecoded("/*", "catalog");
+        context.addServletMapping("/*", "catalog");
         tomcat.start();
     }
 

@@ -5,18 +5,26 @@ import static org.awaitility.Awaitility.await;
 
 import io.lazaret.standalone.run.Service;
 import io.lazaret.system.kit.CliResult;
+import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.SqlCase;
 import io.lazaret.system.kit.TestDatabase;
+import io.lazaret.system.kit.TestLake;
 import io.lazaret.system.kit.TestLazaret;
 import io.lazaret.system.kit.TestPostgres;
+import io.lazaret.system.lake.Reconcile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Every row of the manual's compatibility table, each in a schema of its own. */
 class CompatibilityTest {
@@ -29,20 +37,45 @@ class CompatibilityTest {
 
     private final TestDatabase shop = TestPostgres.shared().database("shop");
     private final TestDatabase warehouse = TestPostgres.shared().database("dw");
+    private final TestLazaret.Builder setup = TestLazaret.builder();
 
     /** The catalog is then ahead of the whole log. */
     @Test
     void withCaptureStoppedDuringTheChanges() throws IOException, SQLException {
-        routineChangesPassAndTheOthersWaitForTheirDecision(true);
+        routineChangesPassAndTheOthersWaitForTheirDecision(true, lazaret -> {});
     }
 
     @Test
     @Tag("slow")
-    void withCaptureRunning() throws IOException, SQLException {
-        routineChangesPassAndTheOthersWaitForTheirDecision(false);
+    void withCaptureRunningAndALakeBesideTheWarehouse() throws IOException, SQLException {
+        Path folder = Scratch.folder("lake");
+        setup.settings("lazaret.targets.lake.iceberg: {warehouse: '%s', commit-interval: 1s}".formatted(folder));
+        routineChangesPassAndTheOthersWaitForTheirDecision(false, lazaret -> assertLakeFollows(lazaret, folder));
     }
 
-    private void routineChangesPassAndTheOthersWaitForTheirDecision(boolean lagging) throws IOException, SQLException {
+    private void assertLakeFollows(TestLazaret lazaret, Path folder) {
+        JsonNode report = Reconcile.of(lazaret);
+        assertThat(report.path("unexplained_count").asInt(-1)).as("%s", report).isZero();
+        try (var lake = TestLake.in(lazaret.store().database(), folder)) {
+            for (Story story : Story.ALL) {
+                String schema = "shop_" + story.name();
+                assertThat(lake.catalog().listTables(Namespace.of(schema)).stream()
+                                .flatMap(table -> lake.table(table.toString()).schema().columns().stream()
+                                        .map(column -> table.name() + "." + column.name())))
+                        .as(schema)
+                        .containsExactlyInAnyOrderElementsOf(warehouse.rows("""
+                                select table_name || '.' || column_name from information_schema.columns
+                                where table_schema = '%1$s' and column_name <> '_lz_key'
+                                union select table_name || '._lz_key' from information_schema.tables where table_schema = '%1$s'""".formatted(schema)));
+            }
+            assertThat(lake.rows("shop_kept_as_null.t", "a")).containsOnly("null");
+            assertThat(lake.table("shop_different.t").schema().findType("z")).isEqualTo(Types.DateType.get());
+            assertThat(lake.rows("lazaret.holds_shop", "table_id")).isEmpty();
+        }
+    }
+
+    private void routineChangesPassAndTheOthersWaitForTheirDecision(boolean lagging, Consumer<TestLazaret> atLast)
+            throws IOException, SQLException {
         List<SqlCase> cases = Stream.concat(
                         SqlCase.in("cases/ddl/*.sql").stream(),
                         Story.ALL.stream().map(Story::sql))
@@ -50,8 +83,7 @@ class CompatibilityTest {
         for (SqlCase each : cases) {
             each.run(shop, "create schema %s;\n%s%s".formatted(each.schema(), each.setup(), each.rows()));
         }
-        try (var lazaret = TestLazaret.builder()
-                        .source("shop", shop)
+        try (var lazaret = setup.source("shop", shop)
                         .target("warehouse", warehouse)
                         .settings("lazaret.sources.shop.tables: ['*.*']")
                         .only(Service.VALIDATION, Service.SINK, Service.REPLAY, Service.API)
@@ -118,6 +150,7 @@ class CompatibilityTest {
                     .doesNotContain("SCHEMA_CHANGED", "TARGET_ALTERED");
             assertThat(lazaret.store().rows("select distinct reason_codes from held_group"))
                     .containsExactly("{SCHEMA_CHANGED}");
+            atLast.accept(lazaret);
         }
     }
 

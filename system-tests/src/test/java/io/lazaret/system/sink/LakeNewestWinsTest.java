@@ -3,9 +3,7 @@ package io.lazaret.system.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Change;
-import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.schema.Column;
@@ -19,7 +17,6 @@ import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.sink.apply.BatchApplier;
 import io.lazaret.sink.apply.Refusal;
 import io.lazaret.sink.apply.Report;
-import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.iceberg.IcebergTarget;
 import io.lazaret.sink.iceberg.Indexes;
@@ -105,7 +102,7 @@ class LakeNewestWinsTest {
 
     private static final class Crash extends RuntimeException {}
 
-    private static final class Run implements Route, AutoCloseable {
+    private static final class Run implements PlainRoute, AutoCloseable {
         private final Path folder = Scratch.folder("lake");
         private final TestLake observer = TestLake.in(store.database(), folder);
         private final TableSchema shape = new TableSchema(
@@ -333,11 +330,6 @@ class LakeNewestWinsTest {
         }
 
         @Override
-        public boolean carries(TableName table) {
-            return true;
-        }
-
-        @Override
         public DeleteMode deletes(TableName table) {
             return deletes;
         }
@@ -346,21 +338,6 @@ class LakeNewestWinsTest {
         public TableSchema shape(TableName table, int version) {
             maybeCrash(150);
             return shape;
-        }
-
-        @Override
-        public byte[] keyHash(TableName table, Row key) {
-            return key.text().getBytes(UTF_8);
-        }
-
-        @Override
-        public Erased erased() {
-            return Erased.NOTHING;
-        }
-
-        @Override
-        public byte[] keyHash(Event event) {
-            throw new AssertionError("A table has no events");
         }
 
         @Override

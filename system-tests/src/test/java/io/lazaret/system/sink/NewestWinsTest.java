@@ -4,16 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.event.Change;
-import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
-import io.lazaret.core.event.Row;
-import io.lazaret.core.rules.RuleChain;
 import io.lazaret.core.schema.Column;
-import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
@@ -24,7 +19,6 @@ import io.lazaret.platform.pg.Sql;
 import io.lazaret.sink.apply.BatchApplier;
 import io.lazaret.sink.apply.Refusal;
 import io.lazaret.sink.apply.Report;
-import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.postgres.PostgresTarget;
 import io.lazaret.store.delivery.TargetCounts;
@@ -76,7 +70,7 @@ class NewestWinsTest {
 
     private static final class Crash extends RuntimeException {}
 
-    private static final class Run implements Route, AutoCloseable {
+    private static final class Run implements PlainRoute, AutoCloseable {
         private final String source;
         private final Random dice;
         private final TableSchema shape;
@@ -271,11 +265,6 @@ class NewestWinsTest {
         }
 
         @Override
-        public boolean carries(TableName table) {
-            return true;
-        }
-
-        @Override
         public DeleteMode deletes(TableName table) {
             return deletes;
         }
@@ -284,31 +273,6 @@ class NewestWinsTest {
         public TableSchema shape(TableName table, int version) {
             maybeCrash(150);
             return shape;
-        }
-
-        @Override
-        public byte[] keyHash(TableName table, Row key) {
-            return key.text().getBytes(UTF_8);
-        }
-
-        @Override
-        public RuleChain rules(int version) {
-            return RuleChain.NONE;
-        }
-
-        @Override
-        public List<Migration> migrations(TableName table) {
-            return List.of();
-        }
-
-        @Override
-        public Erased erased() {
-            return Erased.NOTHING;
-        }
-
-        @Override
-        public byte[] keyHash(Event event) {
-            throw new AssertionError("A table has no events");
         }
 
         @Override

@@ -77,6 +77,10 @@ public final class Lake implements Closeable {
         });
     }
 
+    public void drop(TableName name) {
+        run(() -> catalog.dropTable(identifierOf(name), true));
+    }
+
     /** Whether a table's folder is known to be no other table's. A REST catalog chooses folders by itself. */
     public boolean choosesLocations() {
         return settings.rest() == null;

@@ -34,6 +34,14 @@ public record Cleaning(Lake lake, BaseTable table) {
         }
     }
 
+    /** Manifests list the files that their snapshot removed, with each column's bounds, so they are written anew first. */
+    public void expireAll() {
+        if (table.currentSnapshot() != null) {
+            lake.run(() -> table.rewriteManifests().clusterBy(file -> 0).commit());
+            expireOlderThan(Long.MAX_VALUE);
+        }
+    }
+
     private void expireOlderThan(long millis) {
         lake.run(() ->
                 table.expireSnapshots().expireOlderThan(millis).retainLast(1).commit());

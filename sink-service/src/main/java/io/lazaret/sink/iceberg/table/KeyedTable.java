@@ -13,8 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -141,9 +143,7 @@ public final class KeyedTable implements Closeable {
     public void scan(List<String> names, Expression filter, BiConsumer<StructLike, Entry> rows) {
         finishFile();
         var evaluator = new InclusiveMetricsEvaluator(schema(), filter);
-        Schema columns = Schemas.select(
-                schema(),
-                Stream.concat(names.stream(), Identity.COLUMNS.stream()).toList());
+        Schema columns = withIdentity(names);
         Identity identity = Identity.in(columns);
         for (Segment segment : segments.all()) {
             if (evaluator.eval(segment.file())) {
@@ -155,6 +155,40 @@ public final class KeyedTable implements Closeable {
                         (row, position) -> rows.accept(row, new Entry(segment, position, identity.stampOf(row)))));
             }
         }
+    }
+
+    /**
+     * Writes each file anew that has a chosen row, live or deleted, and leaves those out.
+     *
+     * @param names as for {@link #scan}
+     * @param leaving is told of the live ones
+     */
+    public void expunge(List<String> names, Predicate<StructLike> chosen, BiConsumer<StructLike, Entry> leaving) {
+        finishFile();
+        Schema columns = withIdentity(names);
+        Identity identity = Identity.in(columns);
+        for (Segment segment : segments.all()) {
+            var found = new AtomicBoolean();
+            lake.run(() -> ParquetFiles.read(table, segment.file(), columns, position -> true, (row, position) -> {
+                if (chosen.test(row)) {
+                    found.set(true);
+                    if (segment.isLive(position)) {
+                        var entry = new Entry(segment, position, identity.stampOf(row));
+                        leaving.accept(row, entry);
+                        entry.delete();
+                    }
+                }
+            }));
+            if (found.get()) {
+                move(segment, schema(), row -> row);
+            }
+        }
+    }
+
+    private Schema withIdentity(List<String> names) {
+        return Schemas.select(
+                schema(),
+                Stream.concat(names.stream(), Identity.COLUMNS.stream()).toList());
     }
 
     /** Reads these rows whole, at the cost of reading each of their files. A row is valid only during the call. */

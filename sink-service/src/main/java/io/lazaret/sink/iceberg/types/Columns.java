@@ -1,6 +1,7 @@
 package io.lazaret.sink.iceberg.types;
 
 import io.lazaret.core.schema.Column;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.core.value.BadValue;
 import io.lazaret.sink.iceberg.table.Cells;
 import io.lazaret.sink.iceberg.table.KeyedTable;
@@ -9,10 +10,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
@@ -65,7 +69,7 @@ public record Columns(Predicate<String> keptAsText) {
             }
             Type needs = LakeTypes.covering(has.type(), typeOf(column));
             if (needs.equals(LakeTypes.TEXT) && !has.type().equals(needs)) {
-                change.retype(has, needs, column);
+                change.retype(has, needs, column, column);
             } else {
                 change.fields.set(
                         change.fields.indexOf(has),
@@ -85,10 +89,46 @@ public record Columns(Predicate<String> keptAsText) {
                     && has.type().equals(LakeTypes.TEXT)
                     && !wanted.equals(LakeTypes.TEXT)
                     && allFit(table, column)) {
-                change.retype(has, wanted, column);
+                change.retype(has, wanted, column, column);
             }
         }
         change.apply();
+    }
+
+    /** A column that is to be NULL gets a new id, so only a change of type writes any file. */
+    public void migrate(KeyedTable table, Migration migration) {
+        var names = new Change(table);
+        migration.dropped().forEach(names::drop);
+        // What an earlier change kept as NULL gives way.
+        migration.renamed().forEach((old, now) -> {
+            if (names.field(old).isPresent() && !migration.renamed().containsKey(now)) {
+                names.drop(now);
+            }
+        });
+        names.rename(migration::newNameOf);
+        migration.nulled().forEach(names::blank);
+        names.apply();
+
+        var types = new Change(table);
+        for (Column before : migration.before().columns()) {
+            String name = migration.newNameOf(before.name());
+            if (migration.retyped().contains(name)) {
+                Column after = migration.after().column(name).orElseThrow();
+                types.field(name).ifPresent(has -> types.retype(has, typeOf(after), before, after));
+            }
+        }
+        types.apply();
+    }
+
+    /** Past rows keep their values, in whatever type holds them, unless their column is dropped. */
+    public void migratePast(KeyedTable side, Migration migration) {
+        var names = new Change(side);
+        if (migration.action() == Migration.Action.ALTER) {
+            migration.dropped().forEach(names::drop);
+        }
+        Set<String> taken = names.fields.stream().map(NestedField::name).collect(Collectors.toSet());
+        names.rename(old -> taken.contains(migration.newNameOf(old)) ? old : migration.newNameOf(old));
+        names.apply();
     }
 
     private boolean allFit(KeyedTable table, Column column) {
@@ -126,10 +166,29 @@ public record Columns(Predicate<String> keptAsText) {
             return NestedField.optional(table.newColumnId(), name, LakeTypes.withIds(type, table::newColumnId));
         }
 
-        void retype(NestedField has, Type type, Column column) {
+        Optional<NestedField> field(String name) {
+            return fields.stream().filter(field -> field.name().equals(name)).findFirst();
+        }
+
+        /** It moves the later columns, so the same change can retype none. */
+        void drop(String name) {
+            field(name).ifPresent(fields::remove);
+        }
+
+        void rename(UnaryOperator<String> newName) {
+            fields.replaceAll(field -> NestedField.from(field)
+                    .withName(newName.apply(field.name()))
+                    .build());
+        }
+
+        void blank(String name) {
+            field(name).ifPresent(has -> fields.set(fields.indexOf(has), newField(name, has.type())));
+        }
+
+        void retype(NestedField has, Type type, Column before, Column after) {
             int place = Schemas.place(table.schema(), has.name());
-            Codec from = Codec.of(has.type(), column.type());
-            Codec to = Codec.of(type, column.type());
+            Codec from = Codec.of(has.type(), before.type());
+            Codec to = Codec.of(type, after.type());
             fields.set(place, newField(has.name(), type));
             conversions.put(place, value -> parseOrNull(to, from.print(value)));
         }
