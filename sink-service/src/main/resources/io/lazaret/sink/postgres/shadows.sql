@@ -48,7 +48,27 @@ begin
   select * into strict shadow from lazaret.tables where source = of_source || ':shadow' and table_id = of_table for update;
   outgoing := format('%I.%I', live.schema_name, live.table_name);
   incoming := format('%I.%I', shadow.schema_name, shadow.table_name);
-  execute format('lock table %s, %s', outgoing, incoming);
+
+  -- Views are locked before their table, as a query does. Each try gives up before any reader is found deadlocked.
+  set local lock_timeout = '250ms';
+  for attempt in 1..12 loop
+    begin
+      statements := array(
+        select format('create or replace view %s %s as %s', oid::regclass,
+                      'with (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(oid))
+        from pg_class where relkind = 'v' and oid in (
+          select ev_class from pg_depend join pg_rewrite r on r.oid = objid where classid = 'pg_rewrite'::regclass and refobjid = outgoing));
+      foreach statement in array statements loop
+        execute statement;
+      end loop;
+      execute format('lock table %s, %s', outgoing, incoming);
+      exit;
+    exception when lock_not_available then
+      if attempt = 12 then
+        raise;
+      end if;
+    end;
+  end loop;
 
   -- These would go on reading the old table, and only a plain view can be pointed at the new one.
   select string_agg(what, ', ' order by what) into obstacles from (
@@ -65,11 +85,6 @@ begin
     raise object_not_in_prerequisite_state using message = format('%s is tied to %s', outgoing, obstacles);
   end if;
 
-  statements := array(
-    select format('create or replace view %s %s as %s', oid::regclass,
-                  'with (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(oid))
-    from pg_class where relkind = 'v' and oid in (
-      select ev_class from pg_depend join pg_rewrite r on r.oid = objid where classid = 'pg_rewrite'::regclass and refobjid = outgoing));
   for statement in
     with granted as (
       select c.oid = outgoing as wanted, privilege_type, is_grantable, case grantee when 0 then 'public' else grantee::regrole::text end as who

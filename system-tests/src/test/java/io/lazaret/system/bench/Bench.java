@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             Backlog.class,
             Sync.class,
+            Lake.class,
             ManySources.class,
             Steady.class,
             CatchUp.class,

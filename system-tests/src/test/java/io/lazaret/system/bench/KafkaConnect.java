@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lazaret.standalone.embedded.Loopback;
 import io.lazaret.system.kit.Child;
+import io.lazaret.system.kit.Foreign;
 import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestDatabase;
 import java.io.IOException;
@@ -37,7 +38,7 @@ final class KafkaConnect implements AutoCloseable {
         rig.shop.sql("create publication connect for table orders");
         command = Child.with(
                 Child.java(
-                        classPath(),
+                        Foreign.classPath(Rig.ROOT.resolve("system-tests/kafka-connect/pom.xml")),
                         "org.apache.kafka.connect.cli.ConnectStandalone",
                         "-Xmx1g",
                         "-XX:+UseParallelGC",
@@ -45,19 +46,6 @@ final class KafkaConnect implements AutoCloseable {
                 file("worker", workerSettings()),
                 file("sink", sinkSettings()),
                 file("source", sourceSettings(rig.shop) + (shape == Shape.TOAST ? RESELECT : "")));
-    }
-
-    private String classPath() {
-        Path list = folder.resolve("classpath");
-        Path pom = Rig.ROOT.resolve("system-tests/kafka-connect/pom.xml");
-        var maven = new Child(List.of(
-                "mvn", "-q", "-B", "-f", pom.toString(), "dependency:build-classpath", "-Dmdep.outputFile=" + list));
-        assertThat(maven.awaitExit()).as(maven::output).isZero();
-        try {
-            return Files.readString(list);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private String file(String name, String settings) {

@@ -84,7 +84,7 @@ public record TestDatabase(TestPostgres server, String name, Database database) 
     }
 
     /** The application's tables, each with its ordinary columns as a quoted list. */
-    Map<TableName, String> tables() {
+    public Map<TableName, String> tables() {
         Map<TableName, String> tables = new LinkedHashMap<>();
         for (String row : rows("""
                 select json_build_array(nspname, relname, string_agg(quote_ident(attname), ', ' order by attnum))

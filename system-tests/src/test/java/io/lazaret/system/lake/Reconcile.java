@@ -18,7 +18,7 @@ public final class Reconcile {
         RestClient ops = lazaret.as("ops");
         JsonNode id = ops.post("/reconciliations", Map.of("source", "shop", "tables", List.of(tables)))
                 .path("id");
-        JsonNode report = await().atMost(Duration.ofMinutes(1))
+        JsonNode report = await().atMost(Duration.ofMinutes(10))
                 .until(
                         () -> ops.get("/reconciliations/" + id),
                         run -> !run.path("status").asString().equals("RUNNING"));
