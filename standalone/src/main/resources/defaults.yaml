@@ -38,6 +38,8 @@ spring:
 
 management:
   endpoints.web.exposure.include: health, prometheus
+  # There are more routes than the default of 100.
+  metrics.web.server.max-uri-tags: 500
   endpoint.health:
     probes.enabled: true
     show-components: always

@@ -91,7 +91,22 @@ public final class Catalog {
         return describe(List.of(oid)).stream().findFirst();
     }
 
+    /** In one snapshot: a rewrite shows as a new file with a new definition, and either alone means nothing. */
     private List<CatalogTable> describe(List<Long> oids) throws SQLException {
+        if (!connection.getAutoCommit()) {
+            return read(oids);
+        }
+        Sql.execute(connection, "begin isolation level repeatable read read only");
+        try {
+            return read(oids);
+        } finally {
+            if (!connection.isClosed()) {
+                Sql.execute(connection, "rollback");
+            }
+        }
+    }
+
+    private List<CatalogTable> read(List<Long> oids) throws SQLException {
         Map<Long, List<PartRow>> parts = byRoot(PARTS, oids, row -> new PartRow(part(row), row.getBoolean("is_leaf")));
         Map<Long, List<Attribute>> attributes = byRoot(ATTRIBUTES, oids, Catalog::attribute);
         Map<Long, List<String>> typeFacts = byRoot(TYPE_FACTS, oids, row -> row.getString("fact"));

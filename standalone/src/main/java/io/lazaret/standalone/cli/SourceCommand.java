@@ -46,9 +46,17 @@ public final class SourceCommand {
 
     private void post(ApiClient api, String source, String action, Map<String, String> body) {
         JsonNode status = api.post("/sources/" + ApiClient.encode(source) + "/" + action, body);
+        print(source, status);
+        status.path("tables")
+                .valueStream()
+                .filter(table -> table.path("name").asString().equals(body.get("table")))
+                .forEach(table -> print(table.path("name").asString(), table));
+    }
+
+    private void print(String name, JsonNode status) {
         String line = "%s is %s. %s"
                 .formatted(
-                        source,
+                        name,
                         status.path("status").asString(),
                         status.path("cause").asString(""));
         spec.commandLine().getOut().println(line.strip());

@@ -232,6 +232,7 @@ class MarkedValueTest {
     @Test
     @Order(4)
     void noLogOrFileHasIt() throws IOException {
+        lazaret.bean(Alerts.class).clear("shop", "UNEXPLAINED_ROWS");
         lazaret.bean(Alerts.class).raise("shop", "UNEXPLAINED_ROWS", "In " + COLUMN + "\nA forged line");
         lazaret.stop();
 

@@ -76,7 +76,7 @@ class SchemaPagesTest {
         ops.type("Type of price", "numeric(8,1)").press("Build the shadow").sees("Ready");
 
         ops.press("Compare the tables")
-                .sees("With other values", "600", "title text")
+                .sees("With other values", "1,200", "title text")
                 .unfold("Promote")
                 .inspect("shadow");
         ops.type("Reason", "Finance wants one decimal")

@@ -216,7 +216,7 @@ class RoutingTest {
         Judge judge = lazaret.bean(Judge.class);
         ObjectNode row = judge.document(held).orElseThrow();
         Function<JsonNode, Object> rerun = patched -> {
-            Judgement judgement = judge.rerun(held, patched, 1, null);
+            Judgement judgement = judge.rerun(held, patched, 1, null, List.of());
             return judgement instanceof Judgement.Passed passed
                     ? passed.message()
                     : ((Judgement.Failed) judgement).verdict().codes();

@@ -15,7 +15,8 @@ public final class Routes {
 
         /** Without the API's prefix, and with this in the place of each variable. */
         public String path(String variable) {
-            return pattern.replace("/api/v1", "").replaceAll("\\{[^}]+}", variable);
+            return pattern.replace("/api/v1", "").replaceAll("\\{[^}]+}", variable)
+                    + (method.equals("GET") && pattern.endsWith("/drain") ? "?table=a.b&position=0/1" : "");
         }
     }
 

@@ -6,6 +6,7 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.springframework.web.util.ContentCachingResponseWrapper;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.startup.Tomcat;
@@ -37,12 +38,11 @@ final class RestCatalogServer implements AutoCloseable {
                     response.setStatus(down ? 503 : 401);
                     return;
                 }
-                super.service(request, response);
                 boolean commit = request.getMethod().equals("POST")
                         && request.getRequestURI().contains("/tables/");
-                if (commit
-                        && !response.isCommitted()
-                        && answersToLose.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
+                boolean lost = commit && answersToLose.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+                super.service(request, lost ? new ContentCachingResponseWrapper(response) : response);
+                if (lost) {
                     response.reset();
                     response.setStatus(504);
                 }

@@ -69,8 +69,11 @@ class SparkTest {
                 }
                 awaitCommits(lake, 5);
                 teller.close();
-                shop.sql("insert into done select generate_series(1, 24)");
-                await().until(() -> lake.rows("shop_public.done", "id").size() == 24);
+                // A turn publishes one table after another, so only the next turn shows that it has ended.
+                for (int last : List.of(24, 48)) {
+                    shop.sql("insert into done select generate_series(%d, %d)".formatted(last - 23, last));
+                    await().until(() -> lake.rows("shop_public.done", "id").size() == last);
+                }
             }
             lazaret.stop();
             compare(lazaret, readBySpark(lazaret.store().database()));

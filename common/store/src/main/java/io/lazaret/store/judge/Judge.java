@@ -21,6 +21,7 @@ import io.lazaret.core.rules.Stage;
 import io.lazaret.core.rules.Verdict;
 import io.lazaret.core.rules.Violation;
 import io.lazaret.core.schema.Column;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.store.contract.Contracts;
@@ -128,8 +129,10 @@ public final class Judge {
      *
      * @param patched its document after the repair, or null to take it as it is
      * @param target set where only one target refused it
+     * @param migrations of its source. A row is judged as the targets will store it, since the rules name today's columns.
      */
-    public Judgement rerun(Message held, @Nullable JsonNode patched, int revision, @Nullable String target) {
+    public Judgement rerun(
+            Message held, @Nullable JsonNode patched, int revision, @Nullable String target, List<Migration> migrations) {
         RuleChain chain = chainOf(held);
         if (!(held instanceof Change change)) {
             return ofEvent(
@@ -148,7 +151,15 @@ public final class Judge {
             }
         }
         Change repaired = change.repaired(row, revision, target);
-        Verdict verdict = verdict(repaired, chain);
+        Message arriving = repaired;
+        for (Migration migration : migrations) {
+            if (migration.action() == Migration.Action.ALTER
+                    && migration.before().table().equals(change.table())
+                    && migration.since().isAfter(change.version())) {
+                arriving = migration.carry(arriving);
+            }
+        }
+        Verdict verdict = verdict(arriving, chain);
         return verdict instanceof Verdict.Rejected rejected
                 ? new Judgement.Failed(chain, rejected)
                 : new Judgement.Passed(chain, repaired, ((Verdict.Accepted) verdict).warnings());

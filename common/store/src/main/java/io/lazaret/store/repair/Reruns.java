@@ -15,6 +15,9 @@ import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.KeptOut;
 import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.quarantine.RecordKeys;
+import io.lazaret.core.schema.Migration;
+import io.lazaret.store.schema.SchemaChanges;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -34,13 +37,15 @@ public class Reruns {
     private final RawInput rawInput;
     private final RecordKeys keys;
     private final Judge judge;
+    private final SchemaChanges changes;
 
-    Reruns(Payloads payloads, KeptOut keptOut, RawInput rawInput, RecordKeys keys, Judge judge) {
+    Reruns(Payloads payloads, KeptOut keptOut, RawInput rawInput, RecordKeys keys, Judge judge, SchemaChanges changes) {
         this.payloads = payloads;
         this.keptOut = keptOut;
         this.rawInput = rawInput;
         this.keys = keys;
         this.judge = judge;
+        this.changes = changes;
     }
 
     /** Takes records whose payloads fit in memory together. */
@@ -51,6 +56,7 @@ public class Reruns {
     public final class Batch {
         private final Map<Long, Supplier<Message>> stored;
         private final Map<Long, List<String>> lacking;
+        private final Map<String, List<Migration>> migrationsBySource = new HashMap<>();
         private @Nullable ListMultimap<String, Message> raw;
         private @Nullable LazaretException unreadable;
 
@@ -67,20 +73,23 @@ public class Reruns {
         /** Takes the stored message, and its document after the repair or null. That document is left as it is. */
         public Judgement rerun(HeldRecord record, Message held, @Nullable ObjectNode patched, int revision) {
             String target = record.cause().target();
+            List<Migration> migrations = migrationsBySource.computeIfAbsent(held.source(), source -> changes.migrations(source, List.of()).stream()
+                    .flatMap(change -> change.migration().stream())
+                    .toList());
             List<String> fields = lacking.get(record.id());
             if (fields == null || (patched != null && judge.document(held).isEmpty())) {
-                return judge.rerun(held, patched, revision, target);
+                return judge.rerun(held, patched, revision, target, migrations);
             }
             Message whole = original(record, held, fields);
             if (patched == null && !(held instanceof Event)) {
-                return judge.rerun(whole, null, revision, target);
+                return judge.rerun(whole, null, revision, target, migrations);
             }
             ObjectNode values = judge.document(whole).orElseThrow(() -> lost(fields));
             ObjectNode document = patched == null ? judge.document(held).orElseThrow() : patched.deepCopy();
             fields.stream()
                     .filter(field -> !document.hasNonNull(field))
                     .forEach(field -> document.set(field, values.get(field)));
-            return judge.rerun(held instanceof Event ? held : whole, document, revision, target);
+            return judge.rerun(held instanceof Event ? held : whole, document, revision, target, migrations);
         }
 
         /** A row that was read again may differ from one delivery to the next, so the payload's hash picks the one. */
