@@ -1,15 +1,10 @@
 package io.lazaret.system.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.lazaret.standalone.embedded.Loopback;
 import io.lazaret.system.kit.Child;
 import io.lazaret.system.kit.Foreign;
 import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestDatabase;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 

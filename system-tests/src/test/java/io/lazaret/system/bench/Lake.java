@@ -12,7 +12,6 @@ import io.lazaret.system.lake.Reconcile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expressions;
 import picocli.CommandLine.Command;

@@ -130,8 +130,7 @@ class SparkTest {
                             .toList();
             String source = "select row(%s)::text from %s".formatted(columns, Sql.name(table));
             String read = "select row(%s)::text from json_array_elements(%s) r"
-                    .formatted(
-                            castsOf(table), Sql.literal(JsonMapper.shared().writeValueAsString(rows)));
+                    .formatted(castsOf(table), Sql.literal(JsonMapper.shared().writeValueAsString(rows)));
             assertThat(shop.rows("select left(x, 300) from (%s except all %s) t (x)".formatted(read, source)))
                     .as("rows of %s that only Spark has", table)
                     .isEmpty();

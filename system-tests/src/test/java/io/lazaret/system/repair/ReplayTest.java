@@ -330,7 +330,11 @@ class ReplayTest {
         Judge judge = desk.lazaret.bean(Judge.class);
         Message held = desk.lazaret.bean(Payloads.class).message(record);
         Message repaired = ((Judgement.Passed) judge.rerun(
-                        held, judge.document(held).orElseThrow().put("currency", "EUR"), record.revision(), null, List.of()))
+                        held,
+                        judge.document(held).orElseThrow().put("currency", "EUR"),
+                        record.revision(),
+                        null,
+                        List.of()))
                 .message();
         Topics topics = desk.lazaret.bean(Topics.class);
         try (TopicWriter writer = topics.writer(topics.valid("shop"))) {

@@ -132,7 +132,11 @@ public final class Judge {
      * @param migrations of its source. A row is judged as the targets will store it, since the rules name today's columns.
      */
     public Judgement rerun(
-            Message held, @Nullable JsonNode patched, int revision, @Nullable String target, List<Migration> migrations) {
+            Message held,
+            @Nullable JsonNode patched,
+            int revision,
+            @Nullable String target,
+            List<Migration> migrations) {
         RuleChain chain = chainOf(held);
         if (!(held instanceof Change change)) {
             return ofEvent(

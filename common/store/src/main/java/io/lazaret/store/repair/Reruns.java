@@ -8,6 +8,7 @@ import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.mask.Trimmed;
+import io.lazaret.core.schema.Migration;
 import io.lazaret.store.archive.RawInput;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
@@ -15,7 +16,6 @@ import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.KeptOut;
 import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.quarantine.RecordKeys;
-import io.lazaret.core.schema.Migration;
 import io.lazaret.store.schema.SchemaChanges;
 import java.util.HashMap;
 import java.util.List;
@@ -73,9 +73,11 @@ public class Reruns {
         /** Takes the stored message, and its document after the repair or null. That document is left as it is. */
         public Judgement rerun(HeldRecord record, Message held, @Nullable ObjectNode patched, int revision) {
             String target = record.cause().target();
-            List<Migration> migrations = migrationsBySource.computeIfAbsent(held.source(), source -> changes.migrations(source, List.of()).stream()
-                    .flatMap(change -> change.migration().stream())
-                    .toList());
+            List<Migration> migrations = migrationsBySource.computeIfAbsent(
+                    held.source(),
+                    source -> changes.migrations(source, List.of()).stream()
+                            .flatMap(change -> change.migration().stream())
+                            .toList());
             List<String> fields = lacking.get(record.id());
             if (fields == null || (patched != null && judge.document(held).isEmpty())) {
                 return judge.rerun(held, patched, revision, target, migrations);
