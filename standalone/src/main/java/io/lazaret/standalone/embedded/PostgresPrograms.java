@@ -103,12 +103,14 @@ public final class PostgresPrograms {
         }
     }
 
+    /** What makes a command run under the programs' account. */
+    public static List<String> accountPrefix() {
+        return ROOT ? List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups") : List.of();
+    }
+
     /** Runs one to its end, and throws the last lines of its output if it fails. */
     public void run(String program, List<String> arguments) throws IOException {
-        List<String> command = new ArrayList<>();
-        if (ROOT) {
-            command.addAll(List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
-        }
+        List<String> command = new ArrayList<>(accountPrefix());
         command.add(home.resolve("bin").resolve(program).toString());
         command.addAll(arguments);
         var builder = new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true);

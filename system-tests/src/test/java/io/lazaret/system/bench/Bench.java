@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
             ManySources.class,
             Steady.class,
             CatchUp.class,
+            Soak.class,
             Transaction.class,
             ArchiveCost.class,
             EncryptionCost.class,

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 
-/** Inserts rows of 1 KB at a fixed rate, in a hundred transactions a second. */
+/** Writes rows at a fixed rate, in a hundred transactions a second. */
 final class Traffic implements AutoCloseable {
     private static final int TRANSACTIONS_A_SECOND = 100;
 
@@ -23,14 +23,18 @@ final class Traffic implements AutoCloseable {
     private final Connection connection;
     private final ScheduledFuture<?> writing;
 
-    /** {@code committed} is told the last id of each transaction. */
+    /** Inserts rows of 1 KB. {@code committed} is told the last id of each transaction. */
     Traffic(TestDatabase shop, int rate, LongConsumer committed) throws SQLException {
+        this(shop, rate, Shape.KILOBYTE.insert("?", "?"), committed);
+    }
+
+    /** The statement takes the numbers of its first and last change. */
+    Traffic(TestDatabase shop, int rate, String statement, LongConsumer committed) throws SQLException {
         int each = Math.max(1, rate / TRANSACTIONS_A_SECOND);
         connection = shop.connect();
-        String insert = Shape.KILOBYTE.insert("?", "?");
         Runnable transaction = () -> {
             try {
-                Sql.execute(connection, insert, written.get() + 1, written.get() + each);
+                Sql.execute(connection, statement, written.get() + 1, written.get() + each);
             } catch (SQLException e) {
                 throw new IllegalStateException(e);
             }

@@ -2,6 +2,7 @@ package io.lazaret.system.drill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lazaret.standalone.embedded.PostgresPrograms;
 import io.lazaret.standalone.run.Service;
 import io.lazaret.system.kit.Child;
 import io.lazaret.system.kit.TestDatabase;
@@ -80,9 +81,17 @@ final class StorageFaults {
 
     /** Writes then fail as they do on a full disk, which takes neither root nor the machine's own disk. */
     private static void limitFileSize(ProcessHandle process, String bytes) {
-        var limit = new Child(List.of("prlimit", "--pid=" + process.pid(), "--fsize=" + bytes + ":"));
+        var limit = new Child(
+                Child.with(asOwnerOf(process), "prlimit", "--pid=" + process.pid(), "--fsize=" + bytes + ":"));
         assertThat(limit.awaitExit() == 0 || !process.isAlive())
                 .as("prlimit: %s", limit.output())
                 .isTrue();
+    }
+
+    /** Only a process's own account may lower its limits, and root runs PostgreSQL under another. */
+    private static List<String> asOwnerOf(ProcessHandle process) {
+        return process.info().user().equals(ProcessHandle.current().info().user())
+                ? List.of()
+                : PostgresPrograms.accountPrefix();
     }
 }

@@ -81,7 +81,7 @@ class SparkTest {
     }
 
     private static void awaitCommits(TestLake lake, int count) {
-        long wanted = lake.table("shop_public.checking").history().size() + count;
+        int wanted = lake.table("shop_public.checking").history().size() + count;
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> lake.table("shop_public.checking").history().size() >= wanted);
     }

@@ -81,6 +81,11 @@ public final class ContractParser {
         String subject = isStream
                 ? role("subject_field", FieldType.STRING, FieldType.INTEGER)
                 : root.text("subject_field").orElse(null);
+        Field subjectField = subject == null ? null : fields.get(subject);
+        if (subjectField != null && !subjectField.stored()) {
+            throw root.require("subject_field")
+                    .error("An erasure finds held records by this field, so it cannot have 'store: false'.");
+        }
         if (version != null && (id == null || id.equals(version))) {
             throw root.require("version_field").error("A version belongs to an id. Name another field as id_field.");
         }

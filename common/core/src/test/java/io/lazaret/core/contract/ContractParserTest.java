@@ -54,6 +54,13 @@ class ContractParserTest {
     }
 
     @Test
+    void aTablesSubjectStaysInTheStore() {
+        assertThatThrownBy(() -> ContractParser.parse(
+                        "orders.yaml", "table: shop.public.orders\nsubject_field: a\nfields: {a: {store: false}}"))
+                .hasMessageContaining("line 2: An erasure finds held records by this field");
+    }
+
+    @Test
     void theFactTableHasTheDeclaredFieldsAndThenTheImpliedOnes() {
         Contract contract = ContractParser.parse("orders.yaml", """
                 \uFEFFstream: orders
