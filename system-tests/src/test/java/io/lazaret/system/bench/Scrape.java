@@ -11,7 +11,8 @@ record Scrape(String text) {
     /** The sum of the series that have this label, such as {@code leg="stream"}. */
     double sum(String metric, String label) {
         return text.lines()
-                .filter(line -> line.startsWith(metric + "{") && line.contains(label))
+                .filter(line ->
+                        (line.startsWith(metric + "{") || line.startsWith(metric + " ")) && line.contains(label))
                 .map(line -> line.substring(line.lastIndexOf(' ') + 1).replace("Inf", "Infinity"))
                 .mapToDouble(Double::parseDouble)
                 .sum();

@@ -1,5 +1,8 @@
 package io.lazaret.system.drill;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import io.lazaret.platform.work.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -7,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -53,6 +57,8 @@ public final class Drill implements Callable<Integer> {
     private Drill() {}
 
     public static void main(String[] arguments) {
+        // The drill's own writers and readers fail with each fault, as they should.
+        ((Logger) LoggerFactory.getLogger(Worker.class)).setLevel(Level.OFF);
         System.exit(new CommandLine(new Drill()).execute(arguments));
     }
 
