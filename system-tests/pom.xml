@@ -74,6 +74,9 @@
         <configuration>
           <!-- Each has servers of its own, and waits for them much of the time. -->
           <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <lazaret.lowest-port>${surefire.forkNumber}0000</lazaret.lowest-port>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -15,9 +15,9 @@ public final class Loopback {
     public static final String HOST = "127.0.0.1";
 
     /** Below the range from which systems give ports to outgoing connections, so none of those takes one meanwhile. */
-    private static final int LOWEST = 20_000;
+    private static final int LOWEST = Integer.getInteger("lazaret.lowest-port", 26_000);
 
-    private static final int HIGHEST = 32_000;
+    private static final int HIGHEST = LOWEST + 4_000;
     private static final Set<Integer> given = ConcurrentHashMap.newKeySet();
 
     private Loopback() {}
