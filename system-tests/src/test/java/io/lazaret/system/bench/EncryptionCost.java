@@ -2,13 +2,8 @@ package io.lazaret.system.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.system.kit.Child;
-import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestLazaret;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
@@ -64,23 +59,8 @@ final class EncryptionCost implements Runnable {
     }
 
     private static void report(Meter.Reading drain, Sizes sizes) {
-        var keyring = new Keyring(Scratch.folder("keys"));
-        var clock = java.lang.management.ManagementFactory.getThreadMXBean();
-        long began = clock.getCurrentThreadCpuTime();
-        var piece = new byte[64 << 10];
-        try (OutputStream out = keyring.sealing(OutputStream.nullOutputStream(), "segment")) {
-            for (long written = 0; written < sizes.archiveBytes(); written += piece.length) {
-                out.write(piece);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        var record = new byte[sizes.recordBytes()];
-        // A held record has its message and its key sealed.
-        for (long sealed = 0; sealed < 2 * sizes.held(); sealed++) {
-            keyring.seal(record, "held/" + sealed);
-        }
-        double seconds = (clock.getCurrentThreadCpuTime() - began) / 1e9;
+        double seconds = Double.parseDouble(
+                Rig.runAsServed(Sealing.class, sizes.archiveBytes(), sizes.held(), sizes.recordBytes()));
         double all = drain.jvmCpu() + drain.databaseCpu();
         Rig.say("%nThe drain took %.1f s, and %.1f s of CPU in Lazaret and the databases.", drain.seconds(), all);
         Rig.say(

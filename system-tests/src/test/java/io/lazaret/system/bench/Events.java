@@ -26,7 +26,7 @@ final class Events implements Runnable {
         var rig = new Rig();
         var broker = new Broker(true);
         drain(rig, broker, "0.2% bad", new OrderEvents(size, 500));
-        rig.warehouse.sql("drop schema events, lazaret cascade");
+        rig.warehouse.sql("drop schema events, events_history, lazaret cascade");
         drain(rig, broker, "all bad", new OrderEvents(size / 5, 1));
     }
 

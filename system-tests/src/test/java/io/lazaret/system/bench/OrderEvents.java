@@ -75,7 +75,7 @@ record OrderEvents(int count, int badEvery) {
             // The statistics are cheap but late, so they only say when counting the table becomes worth its cost.
             Rig.awaitTrue(
                     rig.warehouse,
-                    "select sum(n_tup_ins) >= %d from pg_stat_user_tables where schemaname in ('events', 'lazaret')"
+                    "select sum(n_tup_ins) >= %d from pg_stat_user_tables where schemaname = 'events_history'"
                             .formatted(count - bad - 100_000),
                     process);
             Rig.awaitTrue(rig.warehouse, "select count(*) >= %d from events.orders".formatted(count - bad), process);

@@ -40,6 +40,16 @@ final class Rig implements AutoCloseable {
                 ROOT.resolve("lazaret").toString());
     }
 
+    /** Runs a class with the server's JVM options, and gives its output. This JVM has no optimizing compiler. */
+    static String runAsServed(Class<?> main, Object... arguments) {
+        Path options = ROOT.resolve("standalone/src/main/dist/bin/server.options");
+        var child = new Child(Child.with(
+                Child.java(main, "@" + options),
+                Stream.of(arguments).map(String::valueOf).toArray(String[]::new)));
+        assertThat(child.awaitExit()).as(child::output).isZero();
+        return child.output().strip();
+    }
+
     /** Lazaret on its embedded Kafka and store, from the shop's orders to the warehouse, with rules on. */
     TestLazaret lazaret() {
         return TestLazaret.embedded()

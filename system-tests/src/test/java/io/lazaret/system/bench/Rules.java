@@ -13,6 +13,7 @@ import io.lazaret.core.rules.Verdict;
 import io.lazaret.core.schema.Column;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
+import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -45,6 +46,16 @@ final class Rules implements Runnable {
 
     @Override
     public void run() {
+        Rig.say("%s", Rig.runAsServed(Rules.class, size));
+    }
+
+    public static void main(String[] arguments) {
+        var rules = new Rules();
+        rules.size = Integer.parseInt(arguments[0]);
+        rules.measureAll();
+    }
+
+    private void measureAll() {
         var orders = new OrderEvents(DISTINCT, BAD_EVERY);
         var chain = new RuleChain(ContractParser.parse("orders", OrderEvents.CONTRACT), 1);
         var provenance = new Provenance("batch", 1, "uri", null, NOW);
@@ -74,7 +85,7 @@ final class Rules implements Runnable {
 
     /** The first round warms the JVM up, and the median of the others is printed. */
     private void measure(String what, IntFunction<Verdict> judge) {
-        var clock = java.lang.management.ManagementFactory.getThreadMXBean();
+        var clock = ManagementFactory.getThreadMXBean();
         long[] nanos = new long[ROUNDS + 1];
         for (int round = 0; round < nanos.length; round++) {
             long began = clock.getCurrentThreadCpuTime();

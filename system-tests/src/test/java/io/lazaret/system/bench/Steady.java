@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.DoubleStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -58,7 +59,7 @@ final class Steady implements Callable<Integer> {
 
     /** Sorted milliseconds. A row that has not arrived by the end counts with the time that it has waited. */
     private double[] watch(Connection target) throws SQLException, InterruptedException {
-        var millis = java.util.stream.DoubleStream.builder();
+        var millis = DoubleStream.builder();
         long end = System.nanoTime() + Duration.ofSeconds(seconds).toNanos();
         while (System.nanoTime() < end) {
             Thread.sleep(LOOK_EVERY.toMillis());
