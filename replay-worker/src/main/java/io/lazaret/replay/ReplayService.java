@@ -10,6 +10,7 @@ import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.quarantine.Census;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -71,7 +72,7 @@ class ReplayService implements SmartLifecycle {
         return !unfinished.isEmpty() && (replayer.replaySome() || advanced);
     }
 
-    private static Worker whenIdleWait(String name, Duration pause, java.util.function.BooleanSupplier round) {
+    private static Worker whenIdleWait(String name, Duration pause, BooleanSupplier round) {
         return Worker.start(name, worker -> {
             if (!round.getAsBoolean()) {
                 worker.sleep(pause);

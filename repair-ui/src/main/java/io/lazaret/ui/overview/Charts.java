@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +141,7 @@ record Charts(Trend trend) {
                 .toList();
     }
 
-    private List<String> hints(java.util.function.IntFunction<String> text) {
+    private List<String> hints(IntFunction<String> text) {
         return IntStream.range(0, trend.points().size())
                 .mapToObj(step -> TIME.format(trend.points().get(step).at()) + ": " + text.apply(step))
                 .toList();

@@ -14,6 +14,7 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The metrics of one source on its way into one target. They are told once a batch, after its commit. */
@@ -21,7 +22,7 @@ public final class TargetMeters {
     /** The first live record of a batch is timed, and then one in this many. */
     private static final int SAMPLE_EVERY = 1_000;
 
-    private static final Duration[] BUCKETS = java.util.stream.LongStream.of(
+    private static final Duration[] BUCKETS = LongStream.of(
                     10, 50, 100, 250, 500, 1_000, 2_500, 5_000, 15_000, 60_000, 300_000, 1_800_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);

@@ -6,6 +6,7 @@ import io.lazaret.core.schema.Decision.Choice;
 import io.lazaret.core.schema.Decision.Fate;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class SchemaCommand {
                 names = "--rename",
                 paramLabel = "OLD=NEW",
                 description = "Rename a column. Each of these may be repeated.")
-        private Map<String, String> renamed = new java.util.LinkedHashMap<>();
+        private Map<String, String> renamed = new LinkedHashMap<>();
 
         @Option(names = "--keep-as-null", paramLabel = "COLUMN")
         private List<String> nulled = new ArrayList<>();

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -39,7 +40,7 @@ class MonitoringTest {
     private static final String SECRET = "s3cret-currency";
 
     /** The names of the metrics that any scrape has shown. */
-    private static final Set<String> SEEN = java.util.concurrent.ConcurrentHashMap.newKeySet();
+    private static final Set<String> SEEN = ConcurrentHashMap.newKeySet();
 
     @AutoClose
     static TestLazaret sink;

@@ -3,7 +3,11 @@ package io.lazaret.control.browse;
 import io.lazaret.core.error.LazaretException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +19,7 @@ public record Page<T>(List<T> items, @Nullable String next) {
     public static final int DEFAULT_SIZE = 50;
     public static final int LARGEST_SIZE = 1_000;
 
-    public <R> Page<R> map(java.util.function.Function<T, R> view) {
+    public <R> Page<R> map(Function<T, R> view) {
         return new Page<>(items.stream().map(view).toList(), next);
     }
 
@@ -54,9 +58,7 @@ public record Page<T>(List<T> items, @Nullable String next) {
 
         /** For a list, newest first, of which the caller may see only some. The query takes a bound and a limit. */
         public <T> Page<T> fetchNewest(
-                java.util.function.BiFunction<Long, Integer, List<T>> query,
-                Predicate<T> visible,
-                java.util.function.ToLongFunction<T> id) {
+                BiFunction<Long, Integer, List<T>> query, Predicate<T> visible, ToLongFunction<T> id) {
             return fetch(
                     limit -> {
                         var found = new ArrayList<T>();
@@ -73,8 +75,7 @@ public record Page<T>(List<T> items, @Nullable String next) {
         }
 
         /** Fetches one item more than the page holds, which tells whether another page follows. */
-        public <T> Page<T> fetch(
-                java.util.function.IntFunction<List<T>> query, java.util.function.ToLongFunction<T> id) {
+        public <T> Page<T> fetch(IntFunction<List<T>> query, ToLongFunction<T> id) {
             List<T> found = query.apply(size() + 1);
             return found.size() > size()
                     ? new Page<>(found.subList(0, size()), Long.toString(id.applyAsLong(found.get(size() - 1))))

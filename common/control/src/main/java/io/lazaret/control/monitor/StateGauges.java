@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -171,7 +172,7 @@ class StateGauges {
                     source);
         }
         for (Canary canary : canaries.latest(source)) {
-            java.util.function.BiConsumer<String, @Nullable Long> timed = (operation, millis) -> readings.add(
+            BiConsumer<String, @Nullable Long> timed = (operation, millis) -> readings.add(
                     Figure.CANARY_SECONDS,
                     millis == null ? null : millis / 1000.0,
                     SOURCE,

@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Whether the warehouse is fresh, or whether it is right. Yes needs evidence; without it the answer is unknown. */
@@ -113,7 +114,7 @@ public record Answer(Word word, String because) {
         return proofOf(flow).map(Reconciliation::verdict);
     }
 
-    private static String names(List<Flow> flows, java.util.function.Predicate<Flow> test) {
+    private static String names(List<Flow> flows, Predicate<Flow> test) {
         return flows.stream().filter(test).map(Flow::name).collect(joining(", "));
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -47,7 +48,7 @@ public class Trends {
         List<String> names = ledgers.select(source);
         long step = period.step.toSeconds();
         long last = clock.instant().getEpochSecond() / step * step;
-        List<Instant> starts = java.util.stream.LongStream.range(0, period.steps)
+        List<Instant> starts = LongStream.range(0, period.steps)
                 .mapToObj(index -> Instant.ofEpochSecond(last - (period.steps - 1 - index) * step))
                 .toList();
         List<Step> steps = volumes.steps(names, starts.get(0), period.step);

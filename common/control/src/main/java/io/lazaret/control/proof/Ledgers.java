@@ -14,6 +14,7 @@ import io.lazaret.store.ledger.LedgerLine;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -98,7 +99,7 @@ public class Ledgers {
             if (day.getYear() >= LocalDate.EPOCH.getYear() && day.getYear() <= 9999) {
                 return Optional.of(day);
             }
-        } catch (java.time.format.DateTimeParseException e) {
+        } catch (DateTimeParseException e) {
             throw badDay();
         }
         throw badDay();

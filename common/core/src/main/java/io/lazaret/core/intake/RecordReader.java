@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -173,7 +174,7 @@ public final class RecordReader implements Closeable {
         if (failure instanceof ZipException || failure instanceof EOFException) {
             throw unreadable("its gzip data is damaged or cut short", "Send the whole file again.");
         }
-        if (failure instanceof java.nio.charset.CharacterCodingException) {
+        if (failure instanceof CharacterCodingException) {
             throw unreadable("it begins as UTF-16 and does not go on so", "Save it as UTF-8.");
         }
         return failure;

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -153,7 +154,7 @@ class RecordReaderTest {
     void aSketchTellsHowMuchTwoFilesShare() {
         var monday = new Sketch();
         var again = new Sketch();
-        long[] records = new java.util.Random(1).longs(110_000).toArray();
+        long[] records = new Random(1).longs(110_000).toArray();
         Arrays.stream(records, 0, 100_000).forEach(monday::add);
         Arrays.stream(records, 90_000, 110_000).forEach(again::add);
 

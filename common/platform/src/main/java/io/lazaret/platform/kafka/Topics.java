@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -155,7 +156,7 @@ public final class Topics implements AutoCloseable {
     /** Asks the brokers, and waits five seconds at most. Readers and writers wait for them without a word. */
     public boolean areReachable() throws InterruptedException {
         try {
-            admin.describeCluster(new org.apache.kafka.clients.admin.DescribeClusterOptions().timeoutMs(5_000))
+            admin.describeCluster(new DescribeClusterOptions().timeoutMs(5_000))
                     .clusterId()
                     .get();
             return true;

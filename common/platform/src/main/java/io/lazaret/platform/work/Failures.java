@@ -1,6 +1,7 @@
 package io.lazaret.platform.work;
 
 import io.lazaret.core.error.LazaretException;
+import java.nio.file.FileSystemException;
 import java.util.Arrays;
 import java.util.Set;
 import org.apache.kafka.common.KafkaException;
@@ -27,7 +28,7 @@ public final class Failures {
         }
         if (root instanceof KafkaException
                 || root instanceof java.net.SocketException
-                || root instanceof java.nio.file.FileSystemException) {
+                || root instanceof FileSystemException) {
             return root.getClass().getSimpleName() + ": " + root.getMessage();
         }
         return root.getClass().getName() + placeOf(root);

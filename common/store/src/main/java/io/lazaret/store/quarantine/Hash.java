@@ -1,5 +1,6 @@
 package io.lazaret.store.quarantine;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -24,7 +25,7 @@ public final class Hash {
 
     /** The first 64 bits, which tell any two apart in practice and make a far smaller index. */
     public long prefix() {
-        return java.nio.ByteBuffer.wrap(bytes).getLong();
+        return ByteBuffer.wrap(bytes).getLong();
     }
 
     public byte[] bytes() {

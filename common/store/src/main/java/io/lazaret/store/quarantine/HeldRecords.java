@@ -4,6 +4,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.version.Version;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +147,7 @@ public class HeldRecords {
                 row.getInt(11),
                 row.getObject(12, Long.class),
                 row.getString(13),
-                row.getObject(14, java.time.OffsetDateTime.class).toInstant(),
-                row.getObject(15, java.time.OffsetDateTime.class).toInstant());
+                row.getObject(14, OffsetDateTime.class).toInstant(),
+                row.getObject(15, OffsetDateTime.class).toInstant());
     }
 }
