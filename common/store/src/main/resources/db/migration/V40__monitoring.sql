@@ -19,13 +19,11 @@ create table process (
     kafka_lost_at timestamptz
 );
 
--- How far each target was behind, by the minute: at the first look in that minute, and at the worst.
+-- How far each target was behind, at the worst, by the minute.
 create table lag_sample (
     source            text        not null,
     target            text        not null,
     minute            timestamptz not null,
-    sampled_at        timestamptz not null,
-    complete_through  timestamptz not null,
     worst_lag_seconds real        not null,
     primary key (source, target, minute)
 );

@@ -51,7 +51,10 @@ final class CatchUp implements Callable<Integer> {
         double promisedAt = 0;
         for (long left = behind; left > rate; left = traffic.written() - newest(target)) {
             if (promised == null && left < behind / 2) {
-                promised = Scrape.of(lazaret).sum("lazaret_target_catch_up_seconds", "");
+                promised = lazaret.as("ops")
+                        .get("/overview")
+                        .requiredAt("/flows/0/targets/0/catch_up_seconds")
+                        .asDouble();
                 promisedAt = secondsSince(began);
             }
             process.requireAlive();

@@ -21,7 +21,7 @@ class OverviewPagesTest {
                                 ('DROPPED', '', 9), ('DROPPED', 'TEST_ORDER', 9)) v (outcome, reason, records)
             on conflict do nothing;
             insert into lag_sample
-            select 'shop', 'warehouse', date_trunc('minute', now()) - ago * interval '1 minute', now() - ago * interval '1 minute', now() - ago * interval '1 minute',
+            select 'shop', 'warehouse', date_trunc('minute', now()) - ago * interval '1 minute',
                 case when ago between 30 and 36 then (37 - ago) * 12 else 2 end
             from generate_series(2, 3000) ago on conflict do nothing""";
 

@@ -26,13 +26,20 @@ public class TargetProgress {
         return "sink." + target;
     }
 
-    /** Never moves a target back. */
+    /** Never moves a target back. Its pace is measured anew after a stall, which says nothing about how fast it drains. */
     public void record(String target, Barrier barrier) {
         jdbc.sql("""
                 insert into target_progress as p (source, target, version, complete_through) values (?, ?, ?, ?)
                 on conflict (source, target) do update
                 set version = greatest(p.version, excluded.version),
-                    complete_through = greatest(p.complete_through, excluded.complete_through)""")
+                    complete_through = greatest(p.complete_through, excluded.complete_through),
+                    moved_at = now(),
+                    (covered_seconds, spent_seconds) = (
+                        select case when stalled then 0 else faded(p.covered_seconds, pause) + extract(epoch from step) end,
+                               case when stalled then 0 else faded(p.spent_seconds, pause) + extract(epoch from pause) end
+                        from (select now() - p.moved_at, greatest(excluded.complete_through - p.complete_through, '0')) t (pause, step),
+                            lateral (select pause - step > interval '15 seconds' as stalled) s)
+                where excluded.version > p.version or excluded.complete_through > p.complete_through""")
                 .params(
                         barrier.source(),
                         target,

@@ -15,7 +15,9 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class Lags {
     private static final String CURRENT = """
-            select source, target, complete_through, greatest(0, extract(epoch from now() - complete_through)) as seconds
+            select source, target, complete_through, greatest(0, extract(epoch from now() - complete_through)) as seconds,
+                case when spent_seconds >= 1 then faded(covered_seconds, now() - moved_at)
+                    / (faded(spent_seconds, now() - moved_at) + extract(epoch from now() - moved_at)) end as pace
             from target_progress p
             where source = any (?) and target = any (?)
               and not exists (select from source_state where source = p.source and phase = 'RETIRED')""";
@@ -32,14 +34,7 @@ public class Lags {
 
     /** A target that has not seen a barrier of a source yet is left out. */
     public List<Lag> current() {
-        return jdbc.sql("""
-                        select c.*, extract(epoch from c.complete_through - s.complete_through) / extract(epoch from now() - s.sampled_at) as pace
-                        from (%s) c left join lateral (
-                            select * from lag_sample
-                            where source = c.source and target = c.target
-                              and minute > now() - interval '5 minutes' and sampled_at < now() - interval '15 seconds'
-                            order by minute desc limit 1) s on true
-                        order by 1, 2""".formatted(CURRENT))
+        return jdbc.sql(CURRENT + " order by 1, 2")
                 .params(sources, targets)
                 .query(Lag.class)
                 .list();
@@ -48,7 +43,7 @@ public class Lags {
     public void sample() {
         jdbc.sql("""
                         insert into lag_sample as s
-                        select source, target, date_trunc('minute', now()), now(), complete_through, seconds from (%s) c
+                        select source, target, date_trunc('minute', now()), seconds from (%s) c
                         on conflict (source, target, minute) do update set worst_lag_seconds = excluded.worst_lag_seconds
                         where s.worst_lag_seconds < excluded.worst_lag_seconds""".formatted(CURRENT)).params(sources, targets).update();
     }
