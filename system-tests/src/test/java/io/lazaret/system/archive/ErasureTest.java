@@ -327,8 +327,8 @@ class ErasureTest {
         assertThat(customers.placesOf("eve\\\"")).contains("archive");
         assertThat(customers.placesOf("\"eve\"")).contains("files");
 
-        assertThat(as("admin", "legal-hold", "list").out()).contains("matter 4");
-        assertThat(as("admin", "legal-hold", "release", hold, "--reason", "settled")
+        assertThat(lazaret.cliAs("admin", "legal-hold", "list").out()).contains("matter 4");
+        assertThat(lazaret.cliAs("admin", "legal-hold", "release", hold, "--reason", "settled")
                         .exitCode())
                 .isZero();
         customers.admin().post(path(erasure) + "/rejection", Map.of());
@@ -355,13 +355,7 @@ class ErasureTest {
     }
 
     private static CliResult erasure(String user, String... arguments) {
-        return as(
+        return lazaret.cliAs(
                 user, Stream.concat(Stream.of("erasure"), Stream.of(arguments)).toArray(String[]::new));
-    }
-
-    private static CliResult as(String user, String... arguments) {
-        return CliResult.of(Stream.concat(
-                        Stream.of(arguments), Stream.of("--url", lazaret.url(), "--token", TestLazaret.token(user)))
-                .toArray(String[]::new));
     }
 }
