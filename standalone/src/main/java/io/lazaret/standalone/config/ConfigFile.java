@@ -44,11 +44,17 @@ public final class ConfigFile {
     private ConfigFile(Path file, String text) throws IOException {
         this.file = file;
         documents = new ArrayList<>(YamlSettings.parse(file.toString(), text));
-        documents.addAll(
-                YamlSettings.parse("the defaults", new ClassPathResource("defaults.yaml").getContentAsString(UTF_8)));
+        addDefaults("defaults.yaml");
+        if (!Binder.get(environment()).bind(KAFKA, String[].class).isBound()) {
+            addDefaults("embedded-defaults.yaml");
+        }
         settings = environment();
         documents.forEach(document -> document.values().forEach(this::checkSetting));
         properties = bind();
+    }
+
+    private void addDefaults(String resource) throws IOException {
+        documents.addAll(YamlSettings.parse("the defaults", new ClassPathResource(resource).getContentAsString(UTF_8)));
     }
 
     /** Relative paths in the file count from its own folder, so that it means the same from anywhere. */

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.util.FileSystemUtils;
 
@@ -64,6 +65,14 @@ class StartupTest {
     @MethodSource("mistakes")
     void aMistakeInTheFileIsNamedWithItsLine(String yaml, String explanation) {
         assertThat(refusal(yaml, 2)).contains(explanation).doesNotContain("hunter22");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"server.port: 1, 1", "spring.kafka.bootstrap-servers: kafka, 3", "lazaret.topics.partitions: 5, 5"})
+    void topicsHavePartitionsForReplicasUnlessKafkaIsEmbedded(String yaml, int partitions) {
+        var config = ConfigFile.load(Scratch.write(folder.resolve("lazaret.yaml"), yaml));
+
+        assertThat(config.properties().topics().partitions()).isEqualTo(partitions);
     }
 
     @Test

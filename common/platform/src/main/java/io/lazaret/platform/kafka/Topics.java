@@ -98,17 +98,11 @@ public final class Topics implements AutoCloseable {
 
     public TopicWriter writer(Topic topic) {
         var settings = new HashMap<String, Object>(Map.of(
-                "compression.type",
-                "lz4",
-                "batch.size",
-                512 << 10,
-                "linger.ms",
-                80,
-                "buffer.memory",
-                16 << 20,
-                "enable.metrics.push",
-                false));
+                "compression.type", "lz4", "batch.size", 512 << 10, "linger.ms", 80, "enable.metrics.push", false));
         settings.putAll(producerSettings);
+        // Each partition has a batch open. With no room for it, every record would wait for a request of its own.
+        long batchBytes = Long.parseLong(String.valueOf(settings.get("batch.size")));
+        settings.putIfAbsent("buffer.memory", Math.max(16 << 20, batchBytes * (2L * topic.partitions() + 3)));
         settings.put("acks", "all");
         settings.put("enable.idempotence", true);
         // A record that timed out while later ones got through would leave a hole behind a barrier.
@@ -131,6 +125,8 @@ public final class Topics implements AutoCloseable {
                 "max.poll.records",
                 20_000,
                 "fetch.max.bytes",
+                4 << 20,
+                "max.partition.fetch.bytes",
                 4 << 20,
                 "session.timeout.ms",
                 15_000,
