@@ -39,6 +39,7 @@ final class PostgresTable implements TargetTable {
     private final Session session;
     private final Catalog catalog;
     private final TableName sourceName;
+    private final FirstStatistics statistics;
 
     /** The shapes that the table is known to take, as long as nobody alters it. */
     private final Set<Integer> fitted = new HashSet<>();
@@ -56,6 +57,7 @@ final class PostgresTable implements TargetTable {
         this.session = session;
         this.catalog = catalog;
         this.sourceName = shape.table();
+        this.statistics = new FirstStatistics(session);
         // The slack lets most updates stay on their page, where they need no new index entry.
         this.table = catalog.establish(
                 sourceName,
@@ -263,6 +265,7 @@ final class PostgresTable implements TargetTable {
         }
         if (!write.inserts().isEmpty()) {
             insert(columns, write.inserts());
+            statistics.afterInserting(write.inserts().size(), table, index);
         }
         ledger.write(write);
     }

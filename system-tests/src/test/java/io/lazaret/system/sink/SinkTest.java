@@ -93,6 +93,23 @@ class SinkTest {
     }
 
     @Test
+    void theKeyOfALargeNewTableIsAnalyzedWithoutAutovacuum() {
+        TableSchema visits = shop.shape("visits", "*id bigint", "page text");
+        shop.insert(visits, "0", "home");
+        shop.drain();
+        dw.sql("alter table shop_public.visits set (autovacuum_enabled = false)");
+        String analyzed = "select attname from pg_stats where tablename = 'visits'";
+        assertThat(dw.rows(analyzed)).isEmpty();
+
+        for (int id = 1; id <= 50_000; id++) {
+            shop.insert(visits, "" + id, "home");
+        }
+        shop.drain();
+
+        assertThat(dw.rows(analyzed)).containsExactly("id");
+    }
+
+    @Test
     void keysAreTextHoweverLongAndWithNulls() {
         TableSchema prices = shop.shape("prices", "*amount numeric", "?label text", "v text");
         String endless =
