@@ -3,6 +3,7 @@ package io.lazaret.capture.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.core.event.Row;
+import io.lazaret.core.wire.Scan;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +32,11 @@ public final class CopyLine {
         var row = new Row.Builder(bytes, columns.size());
         int start = 0;
         for (String column : columns) {
-            int end = start;
+            int end = Scan.toSpecial(bytes, start, bytes.length);
             boolean escapes = false;
-            for (byte next = bytes[end]; next != '\t' && next != '\n'; next = bytes[++end]) {
-                escapes |= next == '\\';
+            while (bytes[end] != '\t' && bytes[end] != '\n') {
+                escapes |= bytes[end] == '\\';
+                end = Scan.toSpecial(bytes, end + 1, bytes.length);
             }
             if (!wanted.test(column)) {
                 row.add(null);
