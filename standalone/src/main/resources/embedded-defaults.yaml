@@ -4,4 +4,4 @@
 lazaret.topics.partitions: 1
 
 # That broker flushes each batch, so they are as large as it takes them.
-spring.kafka.producer.batch-size: 3MB
+lazaret.topics.batch-size: 3MB

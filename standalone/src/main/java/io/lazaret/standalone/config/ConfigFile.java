@@ -45,12 +45,16 @@ public final class ConfigFile {
         this.file = file;
         documents = new ArrayList<>(YamlSettings.parse(file.toString(), text));
         addDefaults("defaults.yaml");
-        if (!Binder.get(environment()).bind(KAFKA, String[].class).isBound()) {
-            addDefaults("embedded-defaults.yaml");
-        }
         settings = environment();
         documents.forEach(document -> document.values().forEach(this::checkSetting));
-        properties = bind();
+        // Before further defaults, which would hide a value that stands in place of their section.
+        LazaretProperties written = bind(settings);
+        if (namesKafka()) {
+            properties = written;
+        } else {
+            addDefaults("embedded-defaults.yaml");
+            properties = bind(environment());
+        }
     }
 
     private void addDefaults(String resource) throws IOException {
@@ -153,9 +157,9 @@ public final class ConfigFile {
         }
     }
 
-    private LazaretProperties bind() {
+    private LazaretProperties bind(ConfigurableEnvironment environment) {
         try {
-            return Binder.get(settings)
+            return Binder.get(environment)
                     .bindOrCreate(
                             "lazaret",
                             Bindable.of(LazaretProperties.class),

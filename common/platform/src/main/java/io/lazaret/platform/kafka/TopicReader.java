@@ -26,12 +26,11 @@ import org.apache.kafka.common.TopicPartition;
 /** Feeds a topic to a handler from the handler's own offsets. It never resets one: a gap ends the reading. */
 public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(500);
-    private static final int BATCH_BYTES = 16 << 20;
-    private static final int BATCH_RECORDS = 50_000;
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Topic topic;
     private final UnaryOperator<byte[]> resolver;
+    private final BatchLimits limits;
 
     /** By partition: where the last batch ended, and where the one being gathered does. */
     private final Map<Integer, Long> offsets = new HashMap<>();
@@ -43,10 +42,12 @@ public final class TopicReader implements AutoCloseable {
     private boolean leaving;
     private long dueNanos = System.nanoTime();
 
-    TopicReader(KafkaConsumer<byte[], byte[]> consumer, Topic topic, UnaryOperator<byte[]> resolver) {
+    TopicReader(
+            KafkaConsumer<byte[], byte[]> consumer, Topic topic, UnaryOperator<byte[]> resolver, BatchLimits limits) {
         this.consumer = consumer;
         this.topic = topic;
         this.resolver = resolver;
+        this.limits = limits;
     }
 
     /** Begins again at the oldest records. Only for a gap that a full sync is closing. */
@@ -115,7 +116,7 @@ public final class TopicReader implements AutoCloseable {
     private void gather(ConsumerRecords<byte[], byte[]> records, TopicHandler handler) throws Exception {
         for (TopicPartition partition : records.partitions()) {
             for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
-                if (gatheredBytes >= BATCH_BYTES || gathered.size() >= BATCH_RECORDS) {
+                if (gatheredBytes >= limits.bytes() || gathered.size() >= limits.records()) {
                     gathered.forEach(entry -> ends.put(entry.partition(), entry.offset() + 1));
                     deliver(handler);
                     if (handler.wantsRestart()) {

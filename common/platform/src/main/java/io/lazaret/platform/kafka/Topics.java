@@ -48,6 +48,7 @@ public final class Topics implements AutoCloseable {
     private final LazaretProperties properties;
     private final Instance instance;
     private final LargeRecords largeRecords;
+    private final BatchLimits limits;
     private final Admin admin;
     private final Map<String, Object> producerSettings;
     private final Map<String, Object> consumerSettings;
@@ -62,6 +63,7 @@ public final class Topics implements AutoCloseable {
         this.properties = properties;
         this.instance = instance;
         this.largeRecords = new LargeRecords(blobs);
+        this.limits = BatchLimits.of(properties, Runtime.getRuntime().maxMemory());
         this.admin = Admin.create(kafka.getConfigurationProperties());
         this.producerSettings = producers.getConfigurationProperties();
         this.consumerSettings = consumers.getConfigurationProperties();
@@ -98,13 +100,24 @@ public final class Topics implements AutoCloseable {
 
     public TopicWriter writer(Topic topic) {
         var settings = new HashMap<String, Object>(Map.of(
-                "compression.type", "lz4", "batch.size", 512 << 10, "linger.ms", 80, "enable.metrics.push", false));
+                "compression.type",
+                "lz4",
+                "batch.size",
+                (int) Math.min(
+                        limits.sentBytes(), properties.topics().batchSize().toBytes()),
+                "linger.ms",
+                80,
+                "enable.metrics.push",
+                false));
         settings.putAll(producerSettings);
         // Each partition has a batch open. With no room for it, every record would wait for a request of its own.
         long batchBytes = Long.parseLong(String.valueOf(settings.get("batch.size")));
-        settings.putIfAbsent("buffer.memory", Math.max(16 << 20, batchBytes * (2L * topic.partitions() + 3)));
+        settings.putIfAbsent("buffer.memory", Math.max(limits.bytes(), batchBytes * (2L * topic.partitions() + 3)));
         settings.put("acks", "all");
         settings.put("enable.idempotence", true);
+        // A broker takes any sequence number from a producer that it does not know yet. If it turned the first batch
+        // away for a moment, the second would overtake it, and readers would take the first for duplicates.
+        settings.put("max.in.flight.requests.per.connection", 1);
         // A record that timed out while later ones got through would leave a hole behind a barrier.
         settings.put("delivery.timeout.ms", Integer.MAX_VALUE);
         return new TopicWriter(
@@ -116,18 +129,19 @@ public final class Topics implements AutoCloseable {
     /** The reader's name also names its consumer group. */
     public TopicReader reader(Topic topic, String reader) {
         // What a sender writes is never taken for a reference to a blob.
-        return new TopicReader(consumer(reader), topic, isOwn(topic.name()) ? largeRecords::resolve : value -> value);
+        return new TopicReader(
+                consumer(reader), topic, isOwn(topic.name()) ? largeRecords::resolve : value -> value, limits);
     }
 
     /** A member of the group {@code <name>.<reader>} that neither commits nor resets an offset. */
     public KafkaConsumer<byte[], byte[]> consumer(String reader) {
         var settings = new HashMap<String, Object>(Map.of(
                 "max.poll.records",
-                20_000,
+                limits.polledRecords(),
                 "fetch.max.bytes",
-                4 << 20,
+                limits.fetchedBytes(),
                 "max.partition.fetch.bytes",
-                4 << 20,
+                limits.fetchedBytes(),
                 "session.timeout.ms",
                 15_000,
                 "receive.buffer.bytes",
