@@ -1,6 +1,5 @@
 package io.lazaret.system.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lazaret.core.event.Change;
@@ -12,17 +11,12 @@ import io.lazaret.core.schema.TableSchema;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.config.DeleteMode;
 import io.lazaret.platform.config.IcebergProperties;
-import io.lazaret.platform.kafka.Topic;
-import io.lazaret.platform.kafka.TopicBatch;
 import io.lazaret.sink.apply.BatchApplier;
-import io.lazaret.sink.apply.Refusal;
-import io.lazaret.sink.apply.Report;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.iceberg.IcebergTarget;
 import io.lazaret.sink.iceberg.Indexes;
 import io.lazaret.sink.iceberg.Site;
 import io.lazaret.sink.iceberg.storage.Lake;
-import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.system.kit.Scratch;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLake;
@@ -37,21 +31,14 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.util.ByteBuffers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -65,8 +52,6 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class LakeNewestWinsTest {
     private static final TestDatabase store = TestPostgres.shared().database("lake_store");
-    private static final TableName TABLE = new TableName("public", "t");
-    private static final int STEPS = 220;
 
     @BeforeAll
     static void migrate() {
@@ -96,16 +81,15 @@ class LakeNewestWinsTest {
             run.deliverEverything();
             run.assertRowsAndHolds();
             run.assertNoTwoStatesOfAKeyOverlap();
+            run.assertReceipts();
             run.assertEverythingIsReportedOnce();
         }
     }
 
-    private static final class Crash extends RuntimeException {}
-
-    private static final class Run implements PlainRoute, AutoCloseable {
+    private static final class Run extends ShakyRoute implements AutoCloseable {
         private final Path folder = Scratch.folder("lake");
         private final TestLake observer = TestLake.in(store.database(), folder);
-        private final TableSchema shape = new TableSchema(
+        private static final TableSchema SHAPE = new TableSchema(
                 TABLE,
                 1,
                 List.of(
@@ -113,26 +97,14 @@ class LakeNewestWinsTest {
                         new Column("part", "numeric(3,0)", "numeric(3,0)", false),
                         new Column("v", "text", "text", true)),
                 List.of("id"));
-        private final String source;
-        private final DeleteMode deletes;
-        private final Random dice;
-        private final History history;
         private final Site site;
         private final Target[] replicas = new Target[2];
         private final Indexes[] indexes = {new Indexes(folder), new Indexes(folder)};
-        private final Map<String, Version> receipts = new HashMap<>();
         private final Map<Object, Version> highestSeen = new HashMap<>();
-        private final Set<Long> arrivedSyncs = new HashSet<>();
-        private final Set<Version> quarantined = new HashSet<>();
-        private final Map<TargetCounts.Scope, Long> counted = new HashMap<>();
         private Instant now = Instant.now();
-        private boolean mayCrash = true;
 
         Run(int seed) {
-            source = "s" + seed;
-            deletes = List.of(DeleteMode.values()).get(seed % 3);
-            dice = new Random(seed * 0x9E3779B97F4A7C15L);
-            history = new History(source, shape, dice, STEPS);
+            super(seed, "lake", SHAPE, DeleteMode.values()[seed % 3]);
             var settings = new IcebergProperties(
                     folder.toString(), null, null, Duration.ofSeconds(1), Duration.ofSeconds(1), List.of());
             var lake = new Lake(settings, () -> TestLake.initialized(new FailingCatalog(), store.database(), folder));
@@ -149,7 +121,7 @@ class LakeNewestWinsTest {
                         getClass().getClassLoader(),
                         new Class<?>[] {TableOperations.class},
                         (proxy, method, arguments) -> {
-                            int odds = method.getName().equals("commit") ? 16 : Integer.MAX_VALUE;
+                            int odds = method.getName().equals("commit") ? 16 : NEVER;
                             try {
                                 maybeCrash(odds);
                                 Object result = method.invoke(real, arguments);
@@ -159,12 +131,6 @@ class LakeNewestWinsTest {
                                 throw e.getCause();
                             }
                         });
-            }
-        }
-
-        private void maybeCrash(int odds) {
-            if (mayCrash && odds < Integer.MAX_VALUE && dice.nextInt(odds) == 0) {
-                throw new Crash();
             }
         }
 
@@ -194,6 +160,7 @@ class LakeNewestWinsTest {
         }
 
         void deliverEverything() throws SQLException {
+            mayCrash = true;
             for (int[] offsets = storedOffsets(); !isAtEnd(offsets); offsets = storedOffsets()) {
                 int replica = dice.nextInt(replicas.length);
                 try {
@@ -217,27 +184,15 @@ class LakeNewestWinsTest {
             report(0);
         }
 
-        private boolean isAtEnd(int[] offsets) {
-            return IntStream.range(0, offsets.length)
-                    .allMatch(p -> offsets[p] == history.partitions.get(p).size());
-        }
-
         private void deliverSome(Target target, int[] offsets) throws SQLException {
-            var entries = new ArrayList<TopicBatch.Entry>();
-            var messages = new ArrayList<Message>();
-            var advances = new ArrayList<TopicBatch.Advance>();
-            for (int partition = 0; partition < History.PARTITIONS; partition++) {
-                List<Message> log = history.partitions.get(partition);
-                int end = Math.min(log.size(), offsets[partition] + Math.max(0, dice.nextInt(30) - 13));
-                for (int offset = offsets[partition]; offset < end; offset++) {
-                    entries.add(new TopicBatch.Entry(partition, offset, null, new byte[0], new RecordHeaders()));
-                    messages.add(withNanIfRefused(log.get(offset)));
-                }
-                advances.add(new TopicBatch.Advance(partition, offsets[partition], end));
-                offsets[partition] = end;
-            }
+            Delivery delivery = nextFrom(offsets);
+            delivery.advance(offsets);
             new BatchApplier(this, target)
-                    .apply(new TopicBatch(new Topic("valid", "id", History.PARTITIONS), entries, advances), messages);
+                    .apply(
+                            delivery.batch(),
+                            delivery.messages().stream()
+                                    .map(Run::withNanIfRefused)
+                                    .toList());
         }
 
         private static Message withNanIfRefused(Message message) {
@@ -258,19 +213,6 @@ class LakeNewestWinsTest {
                         "update lake_table set tended_at = '-infinity' where ctid in (select ctid from lake_table for update skip locked)");
             }
             replica(replica).report(History.PARTITIONS, this::take);
-        }
-
-        private void take(Report report) {
-            maybeCrash(8);
-            report.receipts()
-                    .forEach(receipt -> receipts.merge(
-                            new String(receipt.keyHash(), UTF_8),
-                            receipt.version(),
-                            BinaryOperator.maxBy(Comparator.naturalOrder())));
-            arrivedSyncs.addAll(report.arrivedSyncs());
-            report.totals()
-                    .forEach((scope, total) -> counted.put(
-                            scope, total.applied() + total.superseded() + total.duplicate() + total.refused()));
         }
 
         private void assertNoRowWentBack() {
@@ -309,41 +251,8 @@ class LakeNewestWinsTest {
             }
         }
 
-        void assertEverythingIsReportedOnce() {
+        void assertReceipts() {
             history.assertReceipts(observer.rows("lazaret.holds_" + source, "key_id"), receipts);
-            assertThat(arrivedSyncs).isEqualTo(history.endedSyncs);
-            assertThat(counted.values().stream().mapToLong(count -> count).sum())
-                    .isEqualTo(history.partitions.stream()
-                            .flatMap(List::stream)
-                            .filter(Change.class::isInstance)
-                            .count());
-        }
-
-        @Override
-        public String source() {
-            return source;
-        }
-
-        @Override
-        public String target() {
-            return "lake";
-        }
-
-        @Override
-        public DeleteMode deletes(TableName table) {
-            return deletes;
-        }
-
-        @Override
-        public TableSchema shape(TableName table, int version) {
-            maybeCrash(150);
-            return shape;
-        }
-
-        @Override
-        public void quarantine(List<Refusal> refusals) {
-            maybeCrash(16);
-            refusals.forEach(refusal -> quarantined.add(((Change) refusal.message()).version()));
         }
 
         @Override
