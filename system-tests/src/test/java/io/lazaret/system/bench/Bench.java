@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             Gentle.class,
             Reconcile.class,
             Events.class,
+            Posts.class,
             LargeFile.class,
             Erase.class,
             RepairDesk.class,

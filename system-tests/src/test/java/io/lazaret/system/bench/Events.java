@@ -24,7 +24,7 @@ final class Events implements Runnable {
     @Override
     public void run() {
         var rig = new Rig();
-        var broker = new Broker(true);
+        var broker = new Broker();
         drain(rig, broker, "0.2% bad", new OrderEvents(size, 500));
         rig.warehouse.sql("drop schema events, events_history, lazaret cascade");
         drain(rig, broker, "all bad", new OrderEvents(size / 5, 1));

@@ -22,7 +22,7 @@ final class KafkaConnect implements AutoCloseable {
 
     final TestDatabase target;
 
-    private final Broker broker = new Broker(false);
+    private final Broker broker = new Broker();
     private final Path folder = Scratch.folder("connect");
     private final List<String> command;
     private Child worker;
@@ -56,8 +56,9 @@ final class KafkaConnect implements AutoCloseable {
                 key.converter=org.apache.kafka.connect.json.JsonConverter
                 value.converter=org.apache.kafka.connect.json.JsonConverter
                 producer.compression.type=lz4
-                producer.batch.size=1048576
-                producer.linger.ms=20
+                producer.batch.size=3145728
+                producer.linger.ms=80
+                consumer.max.partition.fetch.bytes=4194304
                 consumer.max.poll.records=10000
                 """.formatted(broker.address, Loopback.HOST, Loopback.freePort(), folder.resolve("offsets"));
     }

@@ -22,10 +22,7 @@ final class LargeFile implements Callable<Integer> {
         var events = new OrderEvents(size, 500);
         Path file = events.writeFile();
         var rig = new Rig();
-        try (TestLazaret lazaret = TestLazaret.embedded()
-                .target("warehouse", rig.warehouse)
-                .contract("orders", OrderEvents.CONTRACT)
-                .build()) {
+        try (TestLazaret lazaret = rig.intake()) {
             Child process = lazaret.launch(Rig.launcher("512m"));
             process.awaitOutput("Lazaret is ready");
             Meter meter = rig.meter(lazaret, process);

@@ -66,6 +66,14 @@ final class Rig implements AutoCloseable {
         return lazaret;
     }
 
+    /** Lazaret on its embedded Kafka and store, from a stream of order events to the warehouse. */
+    TestLazaret intake() {
+        return TestLazaret.embedded()
+                .target("warehouse", warehouse)
+                .contract("orders", OrderEvents.CONTRACT)
+                .build();
+    }
+
     /** Waits while the processes live, and looks seldom enough to cost them little. */
     static ConditionFactory patiently(Child... processes) {
         return await().atMost(Duration.ofHours(1))
