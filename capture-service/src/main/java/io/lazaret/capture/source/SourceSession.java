@@ -9,6 +9,7 @@ import io.lazaret.capture.stream.ChangeStream;
 import io.lazaret.capture.stream.Floors;
 import io.lazaret.capture.stream.Visibility;
 import io.lazaret.capture.sync.Syncing;
+import io.lazaret.core.text.Counts;
 import io.lazaret.core.version.Lsn;
 import io.lazaret.platform.crypto.KeyedHash;
 import io.lazaret.platform.work.Worker;
@@ -79,8 +80,8 @@ final class SourceSession {
                 }
                 stores.obstacles().remove(source, SourceStates.COMPONENT, Obstacle.Kind.OUTAGE);
                 log.info(
-                        "Capturing {} tables of {} from {}",
-                        tables.captured().size(),
+                        "Capturing {} of {} from {}",
+                        Counts.text(tables.captured().size(), "table"),
                         source,
                         Lsn.format(position.lsn()));
                 drained = tend(worker, session, stream, syncs);

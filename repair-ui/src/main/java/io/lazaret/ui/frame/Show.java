@@ -1,6 +1,7 @@
 package io.lazaret.ui.frame;
 
 import io.lazaret.core.schema.TableName;
+import io.lazaret.core.text.Counts;
 import io.lazaret.core.text.Durations;
 import io.lazaret.core.text.Shares;
 import io.lazaret.core.text.Sizes;
@@ -24,9 +25,8 @@ public final class Show {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    /** Such as {@code 1 record} or {@code 40,000 records}. */
     public static String count(long number, String noun) {
-        return number(number) + " " + (number == 1 ? noun : noun + "s");
+        return Counts.text(number, noun);
     }
 
     public static String share(@Nullable Double share) {

@@ -6,6 +6,7 @@ import io.lazaret.core.erasure.Erasable;
 import io.lazaret.core.erasure.Mark;
 import io.lazaret.core.erasure.Needle;
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Counts;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.erasure.Criterion;
 import io.lazaret.store.erasure.Erasure;
@@ -170,8 +171,11 @@ final class ErasureRun {
                             Audit.SYSTEM,
                             "ERASURE_DONE",
                             now.subject(),
-                            "%s, %d rows in targets; digest %s"
-                                    .formatted(requireNonNull(now.removed()).describe(), rows, now.digest()));
+                            "%s, %s in targets; digest %s"
+                                    .formatted(
+                                            requireNonNull(now.removed()).describe(),
+                                            Counts.text(rows, "row"),
+                                            now.digest()));
         });
     }
 

@@ -1,6 +1,7 @@
 package io.lazaret.replay.erasure;
 
 import io.lazaret.core.erasure.Needle;
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.batch.Batch;
@@ -71,8 +72,10 @@ final class ErasureService implements SmartLifecycle {
                                                     Audit.SYSTEM,
                                                     "FILE_SCRUBBED",
                                                     "batch:" + batch.id(),
-                                                    "Stream %s: %d records that were erased before"
-                                                            .formatted(stream, traces.fileRecords()));
+                                                    "Stream %s: %s erased before"
+                                                            .formatted(
+                                                                    stream,
+                                                                    Counts.text(traces.fileRecords(), "record")));
                                 })));
         stores.keptFiles().scrubbed(batch);
     }

@@ -1,5 +1,6 @@
 package io.lazaret.replay.retention;
 
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.blob.Blobs;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.archive.Manifest;
@@ -59,7 +60,7 @@ public final class Retention {
                         Audit.SYSTEM,
                         "ARCHIVE_EXPIRED",
                         "archive",
-                        "%d segments written before %s".formatted(expired, limit));
+                        "%s written before %s".formatted(Counts.text(expired, "segment"), limit));
             }
             return expired > 0;
         }));

@@ -1,6 +1,7 @@
 package io.lazaret.replay.retention;
 
 import io.lazaret.core.event.Row;
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.delivery.Holding;
@@ -79,7 +80,7 @@ final class SettledRecords {
                         Audit.SYSTEM,
                         "RECORDS_EXPIRED",
                         "quarantine",
-                        "%d records settled before %s".formatted(deleted, limit));
+                        "%s settled before %s".formatted(Counts.text(deleted, "record"), limit));
             }
         });
         return true;

@@ -3,6 +3,7 @@ package io.lazaret.standalone.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Counts;
 import io.lazaret.core.text.Sizes;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -46,10 +47,10 @@ public final class ArchiveCommand {
         for (JsonNode source : api.get("/archive").path("sources")) {
             out().printf(
                             Locale.ROOT,
-                            "%s: %,d records in %,d segments, %s%s%n",
+                            "%s: %s in %s, %s%s%n",
                             source.path("source").asString(),
-                            source.path("records").asLong(),
-                            source.path("segments").asLong(),
+                            Counts.text(source.path("records").asLong(), "record"),
+                            Counts.text(source.path("segments").asLong(), "segment"),
                             Sizes.text(source.path("size_bytes").asLong()),
                             source.hasNonNull("first_time")
                                     ? ", from %s to %s"
@@ -96,11 +97,11 @@ public final class ArchiveCommand {
         } while (cursor != null);
         out().printf(
                         Locale.ROOT,
-                        "%s: %,d of %,d segments are sound, with %,d records.%s%n",
+                        "%s: %,d of %,d segments are sound, with %s.%s%n",
                         source,
                         segments - faults,
                         segments,
-                        records,
+                        Counts.text(records, "record"),
                         faults == 0 ? "" : " Restore the others from a backup.");
         return faults;
     }
@@ -140,8 +141,8 @@ public final class ArchiveCommand {
                     .getErr()
                     .printf(
                             Locale.ROOT,
-                            "Exported %,d records.%n",
-                            end.path("records").asLong());
+                            "Exported %s.%n",
+                            Counts.text(end.path("records").asLong(), "record"));
         }
     }
 

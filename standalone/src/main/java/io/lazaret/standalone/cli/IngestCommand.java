@@ -8,6 +8,7 @@ import com.google.common.io.MoreFiles;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.intake.Format;
 import io.lazaret.core.intake.Signing;
+import io.lazaret.core.text.Counts;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -82,11 +83,11 @@ public final class IngestCommand implements Callable<Integer> {
             PrintWriter out = spec.commandLine().getOut();
             out.printf(
                     Locale.ROOT,
-                    "%s: %s batch %s, %,d records%n",
+                    "%s: %s batch %s, %s%n",
                     file,
                     batch.path("repeated").asBoolean() ? "sent before, as" : "accepted as",
                     batch.path("id").asString(),
-                    batch.path("record_count").asLong());
+                    Counts.text(batch.path("record_count").asLong(), "record"));
             batch.path("notices").forEach(notice -> out.println("  " + notice.asString()));
             out.flush();
             if (!noWait) {

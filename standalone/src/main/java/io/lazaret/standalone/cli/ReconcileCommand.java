@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.lazaret.control.proof.Reconciliations;
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Counts;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -148,12 +148,7 @@ public final class ReconcileCommand implements Callable<Integer> {
                         .propertyStream()
                         .map(count -> ", %s %s".formatted(count.getValue(), count.getKey()))
                         .collect(joining(
-                                "",
-                                String.format(
-                                        Locale.ROOT,
-                                        "%,d rows",
-                                        figures.at("/sums/source_rows").asLong()),
-                                ""))
+                                "", Counts.text(figures.at("/sums/source_rows").asLong(), "row"), ""))
                 : table.path("cause").asString();
         return "  %-11s %s in %s: %s"
                 .formatted(

@@ -1,6 +1,7 @@
 package io.lazaret.standalone.cli;
 
 import io.lazaret.control.operate.SyncRequest;
+import io.lazaret.core.text.Counts;
 import io.lazaret.core.text.Durations;
 import io.lazaret.core.text.Sizes;
 import java.io.PrintWriter;
@@ -96,12 +97,12 @@ public final class SyncCommand implements Callable<Integer> {
         JsonNode left = sync.path("seconds_left");
         return String.format(
                 Locale.ROOT,
-                "Sync %d (%s): %s, %d%%, %,d rows, %s%s",
+                "Sync %d (%s): %s, %d%%, %s, %s%s",
                 sync.path("id").asLong(),
                 sync.path("reason").asString(),
                 sync.path("status").asString(),
                 sync.path("percent").asInt(),
-                sync.path("rows").asLong(),
+                Counts.text(sync.path("rows").asLong(), "row"),
                 Sizes.text(sync.path("bytes").asLong()),
                 left.isNumber() ? ", about " + Durations.text(Duration.ofSeconds(left.asLong())) + " left" : "");
     }

@@ -5,6 +5,7 @@ import io.lazaret.control.security.ForSource;
 import io.lazaret.control.security.MayBrowse;
 import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.contract.Contracts;
@@ -115,8 +116,12 @@ public class Settlements {
                     settlement.author(),
                     "SETTLED",
                     "source:" + stream,
-                    "%s in %s: %d events, %d still held"
-                            .formatted(name, chosen, settlement.eventCount(), settlement.heldCount()));
+                    "%s in %s: %s, %d still held"
+                            .formatted(
+                                    name,
+                                    chosen,
+                                    Counts.text(settlement.eventCount(), "event"),
+                                    settlement.heldCount()));
         });
         return settlement;
     }

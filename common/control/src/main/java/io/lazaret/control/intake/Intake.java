@@ -11,6 +11,7 @@ import io.lazaret.core.intake.RecordReader;
 import io.lazaret.core.intake.Signing;
 import io.lazaret.core.intake.Sketch;
 import io.lazaret.core.rules.RuleChain;
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.blob.Blobs;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.crypto.Keyring;
@@ -114,7 +115,7 @@ public class Intake {
         Batch batch = store(
                 arrival.toBatch(survey, null),
                 survey,
-                () -> note("BATCH_ACCEPTED", arrival, survey.records() + " records"));
+                () -> note("BATCH_ACCEPTED", arrival, Counts.text(survey.records(), "record")));
         return new Receipt(batch, !batch.blob().equals(file.blob()));
     }
 

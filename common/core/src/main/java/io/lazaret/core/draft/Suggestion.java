@@ -3,6 +3,7 @@ package io.lazaret.core.draft;
 import io.lazaret.core.contract.FieldType;
 import io.lazaret.core.rules.Typing;
 import io.lazaret.core.schema.Column;
+import io.lazaret.core.text.Counts;
 import io.lazaret.core.value.ColumnReader;
 import java.util.List;
 import java.util.Set;
@@ -66,9 +67,8 @@ public final class Suggestion {
 
     private Draft begin(String name, boolean isStream) {
         var draft = new Draft(name, isStream);
-        draft.note(
-                "A draft from %d records. Check each line, name an owner, and add 'mask: none' to what people may see."
-                        .formatted(seen()));
+        draft.note("A draft from %s. Check each line, name an owner, and add 'mask: none' to what people may see."
+                .formatted(Counts.text(seen(), "record")));
         return draft;
     }
 }

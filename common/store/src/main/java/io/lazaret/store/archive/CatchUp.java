@@ -1,5 +1,6 @@
 package io.lazaret.store.archive;
 
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.archive.SegmentReader;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.TopicBatch;
@@ -69,7 +70,7 @@ public final class CatchUp {
                 Audit.SYSTEM,
                 "GAP_READ_FROM_ARCHIVE",
                 "source:" + source,
-                "%s read %d records".formatted(component, feed.records));
+                "%s read %s".formatted(component, Counts.text(feed.records, "record")));
         return true;
     }
 

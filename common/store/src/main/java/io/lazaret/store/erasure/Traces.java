@@ -1,5 +1,7 @@
 package io.lazaret.store.erasure;
 
+import io.lazaret.core.text.Counts;
+
 /**
  * What Lazaret's own stores hold, or held, of that which is to be erased.
  *
@@ -42,7 +44,14 @@ public record Traces(
     }
 
     public String describe() {
-        return "%d archived records in %d segments, %d records in %d files, %d unreadable files, %d held records, %d revisions"
-                .formatted(archivedRecords, segments, fileRecords, files, unreadableFiles, heldRecords, revisions);
+        return "%s in %s, %s in %s, %s, %s, %s"
+                .formatted(
+                        Counts.text(archivedRecords, "archived record"),
+                        Counts.text(segments, "segment"),
+                        Counts.text(fileRecords, "record"),
+                        Counts.text(files, "file"),
+                        Counts.text(unreadableFiles, "unreadable file"),
+                        Counts.text(heldRecords, "held record"),
+                        Counts.text(revisions, "revision"));
     }
 }

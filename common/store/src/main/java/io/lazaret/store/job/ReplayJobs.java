@@ -1,6 +1,7 @@
 package io.lazaret.store.job;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.text.Counts;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
@@ -139,7 +140,7 @@ public class ReplayJobs {
                 .params(id, HeldRecords.ids(untriedRecords))
                 .update();
         endTrial(id, state, cause);
-        audit.record(actor, "REPLAY_" + state, subject(id), "%d records were not tried".formatted(untried));
+        audit.record(actor, "REPLAY_" + state, subject(id), Counts.text(untried, "record") + " not tried");
     }
 
     private void endTrial(long id, ReplayJob.State state, @Nullable String cause) {

@@ -9,6 +9,7 @@ import io.lazaret.core.rules.CodeTally;
 import io.lazaret.core.rules.RuleChain;
 import io.lazaret.core.rules.Verdict;
 import io.lazaret.core.rules.Violation;
+import io.lazaret.core.text.Counts;
 import io.lazaret.store.contract.ContractFolder;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -53,8 +54,10 @@ final class TestCommand implements Callable<Integer> {
         Contract contract = ContractFolder.readFile(contractFile).contract();
         if (records == null) {
             out.printf(
-                    "%s is sound: %d fields, %d rules.%n",
-                    contractFile, contract.fields().size(), contract.rules().size());
+                    "%s is sound: %s, %s.%n",
+                    contractFile,
+                    Counts.text(contract.fields().size(), "field"),
+                    Counts.text(contract.rules().size(), "rule"));
             return 0;
         }
         var file = new SampleFile(records);
@@ -66,7 +69,7 @@ final class TestCommand implements Callable<Integer> {
                     return true;
                 })
                 .forEach(out::println);
-        out.printf(Locale.ROOT, "%,d records: %,d pass.%n", read, passed);
+        out.printf(Locale.ROOT, "%s: %,d pass.%n", Counts.text(read, "record"), passed);
         reasons.forEach((action, tally) -> {
             out.printf(Locale.ROOT, "%n%,d %s:%n", totals.get(action), fate(action));
             for (CodeTally.Count count : tally.counts()) {
