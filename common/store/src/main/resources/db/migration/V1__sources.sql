@@ -17,11 +17,12 @@ create table reader_offset (
 
 -- What keeps a source or stream from flowing, by the component that says so.
 create table obstacle (
-    source    text        not null,
-    component text        not null,
-    kind      text        not null,
-    cause     text        not null,
-    since     timestamptz not null default now(),
+    source     text        not null,
+    component  text        not null,
+    kind       text        not null,
+    cause      text        not null,
+    since      timestamptz not null default now(),
+    renewed_at timestamptz not null default now(),
     primary key (source, component)
 );
 

@@ -12,6 +12,7 @@ import io.lazaret.store.batch.Batches;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.lease.Lease;
 import io.lazaret.store.lease.Leases;
+import io.lazaret.store.obstacle.AllClear;
 import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.obstacle.Obstacles;
 import java.io.IOException;
@@ -53,6 +54,7 @@ final class FilePublisher {
 
     /** The worker waits until it is given a permit, which says that the stream has a file to publish. */
     Worker start(String stream, Semaphore due) {
+        var allClear = new AllClear(obstacles, stream, COMPONENT);
         return Worker.start(
                 COMPONENT + "." + stream,
                 worker -> {
@@ -60,6 +62,7 @@ final class FilePublisher {
                         due.drainPermits();
                         publishWaiting(stream, worker);
                     }
+                    allClear.give();
                 },
                 cause -> obstacles.put(stream, COMPONENT, Obstacle.Kind.OUTAGE, cause));
     }

@@ -13,6 +13,7 @@ import io.lazaret.core.text.Counts;
 import io.lazaret.core.version.Lsn;
 import io.lazaret.platform.crypto.KeyedHash;
 import io.lazaret.platform.work.Worker;
+import io.lazaret.store.obstacle.AllClear;
 import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.source.Position;
 import io.lazaret.store.source.SourceState;
@@ -99,6 +100,7 @@ final class SourceSession {
     private boolean tend(Worker worker, ReplicationSession session, ChangeStream stream, Syncing syncs)
             throws Exception {
         boolean busy = true;
+        var allClear = new AllClear(stores.obstacles(), source, SourceStates.COMPONENT);
         while (worker.sleep(busy ? BUSY_ROUND : IDLE_ROUND)
                 && !handover.getAsBoolean()
                 && !Sources.isHeldBack(stores, source)) {
@@ -114,6 +116,7 @@ final class SourceSession {
                 }
             }
             busy = syncs.tend(tables.captured(), writeLatency, stream.changeCount());
+            allClear.give();
         }
         return false;
     }

@@ -21,7 +21,8 @@ public class Obstacles {
         jdbc.sql("""
                         insert into obstacle as o (source, component, kind, cause) values (?, ?, ?, ?)
                         on conflict (source, component) do update
-                        set kind = excluded.kind, cause = excluded.cause, since = case when o.kind = excluded.kind then o.since else now() end
+                        set kind = excluded.kind, cause = excluded.cause, renewed_at = now(),
+                            since = case when o.kind = excluded.kind then o.since else now() end
                         where excluded.kind not in ('OUTAGE', 'WAIT') or o.kind in (excluded.kind, 'WAIT')""").params(source, component, kind.name(), cause).update();
     }
 
@@ -31,6 +32,14 @@ public class Obstacles {
                         .params(source, component, kind.name())
                         .update()
                 > 0;
+    }
+
+    /** Whoever still fails says so every few seconds. */
+    void removeLapsedOutage(String source, String component) {
+        jdbc.sql(
+                        "delete from obstacle where source = ? and component = ? and kind = 'OUTAGE' and renewed_at < now() - interval '15 s'")
+                .params(source, component)
+                .update();
     }
 
     public void bridgeHalts(String source) {

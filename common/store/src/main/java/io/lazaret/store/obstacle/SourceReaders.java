@@ -94,6 +94,7 @@ public final class SourceReaders {
         String name = component + "." + source;
         String gapAlert = "TOPIC_GAP:" + component;
         var recovered = new AtomicBoolean();
+        var allClear = new AllClear(obstacles, source, component);
         try (TopicHandler handler = handlers.open(topic, name);
                 TopicReader reader = topics.reader(topic, name)) {
             if (obstacles.has(source, component, Obstacle.Kind.BRIDGED)) {
@@ -108,6 +109,7 @@ public final class SourceReaders {
                         starting(source).remove(component);
                         obstacles.remove(source, component, Obstacle.Kind.OUTAGE);
                     }
+                    allClear.give();
                 });
             } catch (GapException gap) {
                 if (catchUp.feed(worker, source, component, topic, handler)) {
