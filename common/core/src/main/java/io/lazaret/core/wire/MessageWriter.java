@@ -204,16 +204,17 @@ public final class MessageWriter {
                 return;
             }
             if (!row.names().equals(names)) {
-                names = row.names();
-                leads = new byte[names.size()][];
+                leads = new byte[row.size()][];
                 var out = new JsonOut(64);
                 Arrays.setAll(
                         leads,
                         i -> (i == 0 ? out : out.raw(','))
-                                .string(names.get(i))
+                                .string(row.names().get(i))
                                 .raw(':')
                                 .take());
             }
+            // Also when they are equal, since the next rows share this very list.
+            names = row.names();
             json.raw('{');
             for (int i = 0; i < leads.length; i++) {
                 row.write(i, json.raw(leads[i]));
