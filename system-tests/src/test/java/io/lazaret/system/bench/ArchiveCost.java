@@ -26,7 +26,7 @@ final class ArchiveCost implements Runnable {
                 TestLazaret without = rig.lazaret()) {
             without.settings("lazaret: {archive.enabled: false, targets.warehouse: %s}".formatted(other.yaml()));
             for (TestLazaret lazaret : List.of(with, without)) {
-                Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher("1g")));
+                Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher(Rig.USUAL_HEAP)));
                 lazaret.stop();
             }
             int transactions = Math.max(1, size / 100);
@@ -37,8 +37,8 @@ final class ArchiveCost implements Runnable {
             Meter.Reading plain = drain(rig, without, launch(rig, without), other);
             without.stop();
             Child process = launch(rig, with);
-            var results = new Results(
-                    "%,d changes, rules on, 1 GB heap".formatted(transactions * 100), transactions * 100, "changes/s");
+            var results =
+                    new Results("%,d changes, rules on".formatted(transactions * 100), transactions * 100, "changes/s");
             results.add("With the archive", drain(rig, with, process, rig.warehouse));
             results.add("Without it", plain);
             results.add("Replay from it", replay(rig, with, process));
@@ -52,7 +52,7 @@ final class ArchiveCost implements Runnable {
 
     private static Child launch(Rig rig, TestLazaret lazaret) {
         rig.settle();
-        Child process = lazaret.launch(Rig.launcher("1g"));
+        Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
         rig.awaitSlot("active and slot_name = '%s_shop'".formatted(lazaret.name()), process);
         return process;
     }

@@ -49,10 +49,10 @@ final class Backlog implements Runnable {
                 TestLazaret atomic = withAtomic ? rig.atomicLazaret(whole) : null;
                 KafkaConnect connect = withoutConnect ? null : new KafkaConnect(rig, shape)) {
             Rig.say("Giving each contender its slot, then writing the backlog.");
-            Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher("1g")));
+            Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher(Rig.USUAL_HEAP)));
             lazaret.stop();
             if (atomic != null) {
-                Rig.awaitLive(atomic, atomic.launch(Rig.launcher("1g")));
+                Rig.awaitLive(atomic, atomic.launch(Rig.launcher(Rig.USUAL_HEAP)));
                 atomic.stop();
             }
             if (connect != null) {
@@ -63,7 +63,7 @@ final class Backlog implements Runnable {
             rig.shop.sql("select pg_create_logical_replication_slot('native', 'pgoutput')");
             int changes = shape.writeBacklog(rig.shop, size);
 
-            var results = new Results("%,d changes, rules on, 1 GB heap".formatted(changes), changes, "changes/s");
+            var results = new Results("%,d changes, rules on".formatted(changes), changes, "changes/s");
             results.add("Lazaret", drain(rig, shape, lazaret, rig.warehouse));
             if (atomic != null) {
                 results.add("Lazaret, atomic", drain(rig, shape, atomic, whole));
@@ -79,7 +79,7 @@ final class Backlog implements Runnable {
 
     static Meter.Reading drain(Rig rig, Shape shape, TestLazaret lazaret, TestDatabase target) {
         rig.settle();
-        Child process = lazaret.launch(Rig.launcher("1g"));
+        Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
         rig.awaitSlot("active", process);
         Meter.Reading reading = finish(rig, shape, rig.meter(lazaret, process), target, Orders.IN_WAREHOUSE, process);
         lazaret.stop();

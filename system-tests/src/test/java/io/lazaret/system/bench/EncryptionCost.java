@@ -23,7 +23,7 @@ final class EncryptionCost implements Runnable {
         var rig = new Rig();
         rig.shop.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
         try (TestLazaret lazaret = rig.lazaret()) {
-            Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher("1g")));
+            Rig.awaitLive(lazaret, lazaret.launch(Rig.launcher(Rig.USUAL_HEAP)));
             lazaret.stop();
             rig.shop.sql("do $$ begin set synchronous_commit = off; for b in 0..%d loop %s; commit; end loop; end $$"
                     .formatted(Math.max(1, size / 100) - 1, Orders.insert("b * 100 + 1", "b * 100 + 100")));
@@ -31,7 +31,7 @@ final class EncryptionCost implements Runnable {
             rig.shop.sql(Orders.LAST_ROWS);
 
             rig.settle();
-            Child process = lazaret.launch(Rig.launcher("1g"));
+            Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
             rig.awaitSlot("active", process);
             Meter meter = rig.meter(lazaret, process);
             Rig.awaitTrue(rig.warehouse, Orders.lastRowsAreIn(Orders.IN_WAREHOUSE), process);
@@ -46,7 +46,7 @@ final class EncryptionCost implements Runnable {
     /** From another start, which does not wait a minute to write the last segment. */
     private Sizes sizesOf(TestLazaret lazaret) {
         lazaret.settings("lazaret.archive.segment-age: 1s");
-        Child process = lazaret.launch(Rig.launcher("1g"));
+        Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
         Rig.awaitLive(lazaret, process);
         JsonNode archived = Rig.patiently(process)
                 .until(

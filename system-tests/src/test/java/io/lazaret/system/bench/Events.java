@@ -40,15 +40,12 @@ final class Events implements Runnable {
                 .target("warehouse", rig.warehouse)
                 .contract("orders", OrderEvents.CONTRACT)
                 .build()) {
-            Child process = lazaret.launch(Rig.launcher("1g"));
+            Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
             awaitFirstRecord(broker, lazaret.name() + ".raw.orders", process);
             Meter meter = rig.meter(lazaret, process, broker.process);
             process.awaitOutput("Lazaret is ready");
             Meter.Reading reading = events.awaitAll(rig, lazaret, process, meter);
-            new Results(
-                            "%,d events, %s, 20 checks, 1 GB heap".formatted(events.count(), kind),
-                            events.count(),
-                            "events/s")
+            new Results("%,d events, %s, 20 checks".formatted(events.count(), kind), events.count(), "events/s")
                     .add("Lazaret and its broker", reading);
         }
     }

@@ -35,7 +35,7 @@ final class KafkaConnect implements AutoCloseable {
                 Child.java(
                         Foreign.classPath(Rig.ROOT.resolve("system-tests/kafka-connect/pom.xml")),
                         "org.apache.kafka.connect.cli.ConnectStandalone",
-                        "-Xmx1g",
+                        "-Xmx" + Rig.USUAL_HEAP,
                         "-XX:+UseParallelGC",
                         "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"),
                 file("worker", workerSettings()),

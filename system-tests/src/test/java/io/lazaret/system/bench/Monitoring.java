@@ -26,7 +26,7 @@ final class Monitoring implements Runnable {
         var rig = new Rig();
         rig.shop.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
         try (TestLazaret lazaret = rig.lazaret()) {
-            Child process = lazaret.launch(Rig.launcher("1g"));
+            Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
             Rig.awaitLive(lazaret, process);
             if (scrapes > 0) {
                 idle(rig, lazaret, process);
@@ -60,14 +60,14 @@ final class Monitoring implements Runnable {
     /** Each backlog has a source and a target of its own, so that neither inherits the other's rows. */
     private void compare(Rig first, TestLazaret withMetrics) {
         int changes = Shape.PLAIN.writeBacklog(first.shop, size);
-        var results = new Results("%,d changes, rules on, 1 GB heap".formatted(changes), changes, "changes/s");
+        var results = new Results("%,d changes, rules on".formatted(changes), changes, "changes/s");
         results.add("Lazaret", Backlog.drain(first, Shape.PLAIN, withMetrics, first.warehouse));
 
         var second = new Rig();
         second.shop.sql(Orders.TABLE + ";" + Orders.insert(0, 0));
         try (TestLazaret without = second.lazaret()) {
             without.settings("management.metrics.enable.all: false");
-            Rig.awaitLive(without, without.launch(Rig.launcher("1g")));
+            Rig.awaitLive(without, without.launch(Rig.launcher(Rig.USUAL_HEAP)));
             without.stop();
             Shape.PLAIN.writeBacklog(second.shop, size);
             results.add("Without metrics", Backlog.drain(second, Shape.PLAIN, without, second.warehouse));

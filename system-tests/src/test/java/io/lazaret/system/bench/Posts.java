@@ -31,17 +31,14 @@ final class Posts implements Runnable {
                 .toList();
         var rig = new Rig();
         try (TestLazaret lazaret = rig.intake()) {
-            Child process = lazaret.launch(Rig.launcher("1g"));
+            Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
             process.awaitOutput("Lazaret is ready");
             RestClient sender = lazaret.as("ops");
             Meter meter = rig.meter(lazaret, process);
             bodies.forEach(body -> sender.upload("/streams/orders/batches", "application/x-ndjson", body)
                     .ok());
             Meter.Reading reading = events.awaitAll(rig, lazaret, process, meter);
-            new Results(
-                            "%,d requests of %,d events, 0.2%% bad, 1 GB heap".formatted(bodies.size(), each),
-                            size,
-                            "events/s")
+            new Results("%,d requests of %,d events, 0.2%% bad".formatted(bodies.size(), each), size, "events/s")
                     .add("Lazaret", reading);
         }
     }

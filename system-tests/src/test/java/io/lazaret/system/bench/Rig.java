@@ -24,6 +24,9 @@ import org.awaitility.core.ConditionFactory;
 final class Rig implements AutoCloseable {
     static final Path ROOT = Path.of(System.getProperty("lazaret.root", "."));
 
+    /** The launcher's own. */
+    static final String USUAL_HEAP = "2g";
+
     private static final Map<String, String> SERVER =
             Map.of("fsync", "on", "wal_writer_delay", "200ms", "shared_buffers", "1GB", "max_wal_size", "8GB");
 

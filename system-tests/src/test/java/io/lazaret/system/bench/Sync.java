@@ -29,8 +29,7 @@ final class Sync implements Callable<Integer> {
         rig.shop.sql(Orders.TABLE + ";" + Orders.insert(1, size));
         rig.shop.sql("vacuum analyze orders");
         double megabytes = Orders.textBytes(rig.shop) / 1e6;
-        var results = new Results(
-                "%,d rows, %,.0f MB of text, rules on, 1 GB heap".formatted(size, megabytes), megabytes, "MB/s");
+        var results = new Results("%,d rows, %,.0f MB of text, rules on".formatted(size, megabytes), megabytes, "MB/s");
         results.add("Lazaret", sync(rig));
         if (!withoutConnect) {
             results.add(KafkaConnect.NAME, snapshot(rig));
@@ -43,7 +42,7 @@ final class Sync implements Callable<Integer> {
     private static Meter.Reading sync(Rig rig) {
         rig.settle();
         try (TestLazaret lazaret = rig.lazaret()) {
-            Child process = lazaret.launch(Rig.launcher("1g"));
+            Child process = lazaret.launch(Rig.launcher(Rig.USUAL_HEAP));
             rig.awaitSlot("true", process);
             Meter meter = rig.meter(lazaret, process);
             Rig.awaitLive(lazaret, process);
