@@ -5,7 +5,13 @@ import io.lazaret.standalone.embedded.Loopback;
 import io.lazaret.system.kit.Child;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -65,6 +71,7 @@ final class Backlog implements Runnable {
 
             var results = new Results("%,d changes, rules on".formatted(changes), changes, "changes/s");
             results.add("Lazaret", drain(rig, shape, lazaret, rig.warehouse));
+            long inKafka = bytesOfLogs(lazaret.dataDir().resolve("kafka"));
             if (atomic != null) {
                 results.add("Lazaret, atomic", drain(rig, shape, atomic, whole));
             }
@@ -72,8 +79,20 @@ final class Backlog implements Runnable {
                 results.add(KafkaConnect.NAME, drain(rig, connect));
             }
             results.add("Native replication", drainNatively(rig));
-            Rig.say("%nEach target equals the source.");
+            Rig.say(
+                    "%nEach target equals the source. A change takes %d bytes in Lazaret's two topics.",
+                    inKafka / changes);
             return results;
+        }
+    }
+
+    private static long bytesOfLogs(Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(file -> file.toString().endsWith(".log"))
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -87,10 +106,15 @@ final class Backlog implements Runnable {
     }
 
     private Meter.Reading drain(Rig rig, KafkaConnect connect) {
+        String noRowTooMany =
+                "select count(*) = %s from orders".formatted(rig.shop.value("select count(*) from orders"));
         rig.settle();
         Child[] processes = connect.start();
         rig.awaitSlot("active and slot_name = '%s'".formatted(KafkaConnect.SLOT), processes);
-        Meter.Reading reading = finish(rig, shape, rig.meter(processes), connect.target, "orders", processes);
+        Meter meter = rig.meter(processes);
+        // Its sink commits a batch's deletes after its inserts.
+        Rig.awaitTrue(connect.target, List.of(shape.lastRowsAreIn("orders"), noRowTooMany), processes);
+        Meter.Reading reading = finish(rig, shape, meter, connect.target, "orders", processes);
         connect.close();
         return reading;
     }
