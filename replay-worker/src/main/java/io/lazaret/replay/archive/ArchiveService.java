@@ -72,11 +72,11 @@ final class ArchiveService implements SmartLifecycle {
                     .forEach(kind -> stores.obstacles().remove(source, Extents.COMPONENT, kind));
             return Optional.empty();
         }
-        return Optional.of(readers.start(
-                source,
-                Extents.COMPONENT,
-                stores.topics()::raw,
-                (topic, reader) -> new Archiver(source, topic, reader, stores)));
+        return Optional.of(readers.start(source, Extents.COMPONENT, stores.topics()::raw, (topic, reader) -> {
+            // Where cores are short, the targets come first: they are waited for, and the archive is not.
+            Thread.currentThread().setPriority(Thread.MIN_PRIORITY);
+            return new Archiver(source, topic, reader, stores);
+        }));
     }
 
     private void startReplays() {
