@@ -17,11 +17,13 @@ import tools.jackson.databind.node.ObjectNode;
 /** What a table remembers of keys besides their rows: deletions and holds. */
 final class KeyLedger {
     private static final JsonMapper JSON = new JsonMapper();
+    private static final int MANY_DELETES = 200;
 
     private final Session session;
     private final int table;
     private boolean hasDeletions;
     private boolean hasHolds;
+    private boolean reusesKeys;
 
     KeyLedger(Session session, int table) {
         this.session = session;
@@ -74,14 +76,7 @@ final class KeyLedger {
     void write(TableWrite write) {
         if (!write.deletes().isEmpty()) {
             hasDeletions = true;
-            session.sql(
-                            """
-                    insert into lazaret.deleted_keys (table_number, key_id, version) select ?, * from unnest(?::text[], ?::bytea[])
-                    on conflict (table_number, key_id) do update set version = excluded.version, deleted_at = now()""",
-                            table,
-                            ArrayText.of(write.deletes(), change -> KeyIds.of(change.key())),
-                            versions(write.deletes(), Change::version))
-                    .update();
+            remember(write.deletes());
         }
         if (!write.released().isEmpty()) {
             session.sql(
@@ -108,6 +103,31 @@ final class KeyLedger {
                                     .text(held.hold().eventId())
                                     .endRow()));
         }
+    }
+
+    /** In most tables a key is deleted only once, and a COPY costs half of an insert that looks for conflicts. */
+    private void remember(List<Change> deletes) {
+        if (deletes.size() >= MANY_DELETES && !reusesKeys) {
+            String number = Integer.toString(table);
+            reusesKeys = !session.staysUnique(() -> session.copy(
+                    "lazaret.deleted_keys",
+                    List.of("table_number", "key_id", "version"),
+                    out -> deletes.forEach(delete -> out.text(number)
+                            .text(KeyIds.of(delete.key()))
+                            .bytes(delete.version().toBytes())
+                            .endRow())));
+            if (!reusesKeys) {
+                return;
+            }
+        }
+        session.sql(
+                        """
+                insert into lazaret.deleted_keys (table_number, key_id, version) select ?, * from unnest(?::text[], ?::bytea[])
+                on conflict (table_number, key_id) do update set version = excluded.version, deleted_at = now()""",
+                        table,
+                        ArrayText.of(deletes, change -> KeyIds.of(change.key())),
+                        versions(deletes, Change::version))
+                .update();
     }
 
     private static <T> byte[][] versions(List<T> items, Function<T, Version> version) {

@@ -26,6 +26,7 @@ import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
 import io.lazaret.system.kit.TestPostgres;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -107,6 +108,25 @@ class SinkTest {
         shop.drain();
 
         assertThat(dw.rows(analyzed)).containsExactly("id");
+    }
+
+    @Test
+    void manyKeysMayBeDeletedTwice() {
+        TableSchema queue = shop.shape("queue", "*id bigint", "job text");
+        String newest =
+                "select max(encode(version, 'hex')) from lazaret.deleted_keys join lazaret.tables on number = table_number where table_id = 'public.queue'";
+        var deletedAt = new ArrayList<String>();
+        for (int round = 0; round < 2; round++) {
+            IntStream.range(0, 3000).forEach(id -> shop.insert(queue, "" + id, "mail"));
+            shop.drain();
+            IntStream.range(0, 3000).forEach(id -> shop.delete(queue, "" + id, null));
+            shop.drain();
+
+            assertThat(dw.rows("select id from shop_public.queue")).isEmpty();
+            deletedAt.add(dw.value(newest.replace("max", "min")));
+            deletedAt.add(dw.value(newest));
+        }
+        assertThat(deletedAt).isSorted().doesNotHaveDuplicates();
     }
 
     @Test
