@@ -104,7 +104,7 @@ class LakeNewestWinsTest {
         private Instant now = Instant.now();
 
         Run(int seed) {
-            super(seed, "lake", SHAPE, DeleteMode.values()[seed % 3]);
+            super(seed, "lake", SHAPE, List.of(DeleteMode.values()).get(seed % 3));
             var settings = new IcebergProperties(
                     folder.toString(), null, null, Duration.ofSeconds(1), Duration.ofSeconds(1), List.of());
             var lake = new Lake(settings, () -> TestLake.initialized(new FailingCatalog(), store.database(), folder));

@@ -58,7 +58,7 @@ class NewestWinsTest {
         private final Map<Integer, Version> highestSeen = new HashMap<>();
 
         Run(int seed) throws SQLException {
-            super(seed, "warehouse", shapeOf(seed), DeleteMode.values()[seed / 3 % 3]);
+            super(seed, "warehouse", shapeOf(seed), List.of(DeleteMode.values()).get(seed / 3 % 3));
             replica(0);
             for (int partition = 0; partition < History.PARTITIONS; partition++) {
                 Sql.execute(observer, "insert into lazaret.offsets values (?, ?, 'id', 0)", source, partition);
