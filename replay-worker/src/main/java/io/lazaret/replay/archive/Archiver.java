@@ -14,7 +14,6 @@ import io.lazaret.platform.kafka.TopicHandler;
 import io.lazaret.replay.erasure.Scrubber;
 import io.lazaret.store.archive.Contents;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -103,7 +102,7 @@ final class Archiver implements TopicHandler {
         idle();
     }
 
-    private void add(TopicBatch.Entry entry) throws IOException {
+    private void add(TopicBatch.Entry entry) {
         Stamp stamp = wire.stamp(entry.value());
         if (stamp == null) {
             barriers.merge(
@@ -174,12 +173,8 @@ final class Archiver implements TopicHandler {
     /** What is in hand is read again. */
     @Override
     public void close() {
-        try {
-            if (segment != null) {
-                segment.close();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (segment != null) {
+            segment.close();
         }
     }
 }

@@ -23,7 +23,7 @@ public final class SegmentReader implements AutoCloseable {
 
     SegmentReader(String name, InputStream opened) throws IOException {
         this.name = name;
-        in = new DataInputStream(new BufferedInputStream(new ZstdInputStreamNoFinalizer(opened), SegmentWriter.BUFFER));
+        in = new DataInputStream(new BufferedInputStream(new ZstdInputStreamNoFinalizer(opened), 128 << 10));
     }
 
     /** The records that are left, up to so many at a time, and fewer where they are large. */

@@ -1,49 +1,76 @@
 package io.lazaret.platform.archive;
 
-import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import io.lazaret.platform.kafka.TopicBatch;
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Compresses records into memory as they come. {@link SegmentFiles#write} makes a file of them. */
 public final class SegmentWriter implements AutoCloseable {
     /** In place of a partition it ends the records, and in place of a length it says that there is no key. */
     static final int NONE = -1;
 
-    static final int BUFFER = 128 << 10;
     private static final int LEVEL = 1;
+    private static final int FRAME_BYTES = 512 << 10;
+    private static final int FIXED_BYTES = 3 * Integer.BYTES + Long.BYTES;
 
-    private final ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-    private final DataOutputStream out;
+    private final List<byte[]> frames = new ArrayList<>();
+    private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(LEVEL);
+    private ByteBuffer plain = ByteBuffer.allocate(FRAME_BYTES);
+    private byte[] packed = {};
 
-    public SegmentWriter() throws IOException {
-        out = new DataOutputStream(
-                new BufferedOutputStream(new ZstdOutputStreamNoFinalizer(compressed, LEVEL), BUFFER));
+    public void add(TopicBatch.Entry entry) {
+        byte[] key = entry.key();
+        makeRoom(FIXED_BYTES + (key == null ? 0 : key.length) + entry.value().length);
+        plain.putInt(entry.partition()).putLong(entry.offset());
+        if (key == null) {
+            plain.putInt(NONE);
+        } else {
+            plain.putInt(key.length).put(key);
+        }
+        plain.putInt(entry.value().length).put(entry.value());
     }
 
-    public void add(TopicBatch.Entry entry) throws IOException {
-        out.writeInt(entry.partition());
-        out.writeLong(entry.offset());
-        byte[] key = entry.key();
-        out.writeInt(key == null ? NONE : key.length);
-        if (key != null) {
-            out.write(key);
+    private void makeRoom(int bytes) {
+        if (plain.remaining() < bytes) {
+            endFrame();
+            if (plain.capacity() < bytes) {
+                plain = ByteBuffer.allocate(bytes);
+            }
         }
-        out.writeInt(entry.value().length);
-        out.write(entry.value());
+    }
+
+    /** Whole frames cost less than one stream, and read like it. */
+    private void endFrame() {
+        if (plain.position() == 0) {
+            return;
+        }
+        int bound = (int) Zstd.compressBound(plain.position());
+        if (packed.length < bound) {
+            packed = new byte[bound];
+        }
+        int length = zstd.compressByteArray(packed, 0, bound, plain.array(), 0, plain.position());
+        frames.add(Arrays.copyOf(packed, length));
+        plain.clear();
     }
 
     void finishInto(OutputStream file) throws IOException {
-        out.writeInt(NONE);
-        out.close();
-        compressed.writeTo(file);
+        makeRoom(Integer.BYTES);
+        plain.putInt(NONE);
+        endFrame();
+        close();
+        for (byte[] frame : frames) {
+            file.write(frame);
+        }
     }
 
     @Override
-    public void close() throws IOException {
-        out.close();
+    public void close() {
+        zstd.close();
     }
 }
