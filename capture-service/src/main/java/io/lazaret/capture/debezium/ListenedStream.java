@@ -2,6 +2,7 @@ package io.lazaret.capture.debezium;
 
 import io.debezium.connector.postgresql.connection.Lsn;
 import io.debezium.connector.postgresql.connection.ReplicationStream;
+import io.lazaret.platform.work.Precedence;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutorService;
 
@@ -17,6 +18,8 @@ final class ListenedStream implements ReplicationStream {
     private int napMillis;
 
     ListenedStream(ReplicationStream stream, LogListener listener) {
+        // Debezium makes it on the thread that will read it.
+        Precedence.giveWay();
         this.stream = stream;
         this.listener = listener;
     }

@@ -1,6 +1,7 @@
 package io.lazaret.replay.archive;
 
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.work.Precedence;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.replay.retention.Retention;
 import io.lazaret.store.archive.Extents;
@@ -73,8 +74,7 @@ final class ArchiveService implements SmartLifecycle {
             return Optional.empty();
         }
         return Optional.of(readers.start(source, Extents.COMPONENT, stores.topics()::raw, (topic, reader) -> {
-            // Where cores are short, the targets come first: they are waited for, and the archive is not.
-            Thread.currentThread().setPriority(Thread.MIN_PRIORITY);
+            Precedence.giveWay();
             return new Archiver(source, topic, reader, stores);
         }));
     }
