@@ -42,7 +42,8 @@ public final class Lakes implements LakeLookups, AutoCloseable {
         this.clock = clock;
         // A turn holds its session for seconds, so it takes none from the pool.
         HikariDataSource pool = store.unwrap(HikariDataSource.class);
-        this.store = new Database(pool.getJdbcUrl(), pool.getUsername(), pool.getPassword());
+        this.store = new Database(pool.getJdbcUrl(), pool.getUsername(), pool.getPassword())
+                .with(pool.getDataSourceProperties());
     }
 
     public Target open(Route route, Consumer<String> onLoss) throws SQLException {

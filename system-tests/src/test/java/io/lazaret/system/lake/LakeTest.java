@@ -67,6 +67,7 @@ class LakeTest {
                           amount: {type: decimal}
                         """)
                 .settings("""
+                        spring.datasource.hikari.data-source-properties: {"[ApplicationName]": lazaret as configured}
                         lazaret:
                           gates: {defaults: false}
                           sources.shop.options: [{table: public.prices, deletes: history}]
@@ -101,6 +102,13 @@ class LakeTest {
         shop.sql(
                 "truncate orders; alter table orders alter id type bigint, add gift boolean; insert into orders values (5000000000, 'new', true)");
         lake.awaitRows("shop_public.orders", "id, status, gift", "5000000000|new|true");
+    }
+
+    @Test
+    void theCatalogReachesTheStoreWithThePoolsDriverSettings() {
+        assertThat(lazaret.store().rows("""
+                        select distinct application_name from pg_stat_activity
+                        where datname = current_database() and application_name like 'lazaret%' and pid <> pg_backend_pid()""")).containsExactly("lazaret as configured");
     }
 
     @Test

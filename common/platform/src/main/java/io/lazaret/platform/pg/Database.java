@@ -1,11 +1,15 @@
 package io.lazaret.platform.pg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
@@ -30,6 +34,17 @@ public record Database(
             throw new IllegalArgumentException(
                     "A %s needs a url such as jdbc:postgresql://localhost:5432/shop.".formatted(role));
         }
+    }
+
+    /** The same database with these driver settings in its url. The url's own come last, and win. */
+    public Database with(Properties settings) {
+        String[] parts = url.split("\\?", 2);
+        var full = new StringJoiner("&", parts[0] + "?", "");
+        settings.forEach((key, value) -> full.add(key + "=" + URLEncoder.encode(value.toString(), UTF_8)));
+        if (parts.length > 1) {
+            full.add(parts[1]);
+        }
+        return new Database(full.toString(), username, password);
     }
 
     public Connection connect() throws SQLException {
