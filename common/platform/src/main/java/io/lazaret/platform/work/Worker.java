@@ -56,7 +56,8 @@ public final class Worker implements AutoCloseable {
                 job.run(this);
                 pause = FIRST_PAUSE;
                 lastCause = "";
-            } catch (Exception e) {
+            } catch (Throwable e) {
+                // An Error too: a thread that died of one would stop its job without a word.
                 if (isStopping()) {
                     return;
                 }

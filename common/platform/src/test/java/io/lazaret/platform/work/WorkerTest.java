@@ -1,0 +1,26 @@
+package io.lazaret.platform.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class WorkerTest {
+    @Test
+    void aJobThatDiesOfAnErrorIsReportedAndStartedAgain() throws InterruptedException {
+        var rounds = new CountDownLatch(2);
+        var causes = new CopyOnWriteArrayList<String>();
+        Worker.Job job = worker -> {
+            rounds.countDown();
+            throw new StackOverflowError("a value");
+        };
+
+        try (var unused = Worker.start("test", job, causes::add)) {
+            assertThat(rounds.await(30, TimeUnit.SECONDS)).isTrue();
+        }
+
+        assertThat(causes.get(0)).startsWith("java.lang.StackOverflowError at ").doesNotContain("a value");
+    }
+}
