@@ -49,6 +49,8 @@ public final class ConfigFile {
         documents.forEach(document -> document.values().forEach(this::checkSetting));
         // Before further defaults, which would hide a value that stands in place of their section.
         LazaretProperties written = bind(settings);
+        refuseHalfNamed(KAFKA, namesKafka(), Set.of("producer", "consumer"));
+        refuseHalfNamed(STORE, namesStore(), Set.of("hikari"));
         if (namesKafka()) {
             properties = written;
         } else {
@@ -90,33 +92,24 @@ public final class ConfigFile {
         }
         Map<String, Object> paths = new HashMap<>();
         for (String key : List.of("lazaret.data-dir", "lazaret.contracts", "lazaret.master-key")) {
-            Binder.get(environment)
-                    .bind(key, String.class)
-                    .ifBound(path -> paths.put(
-                            key,
-                            file.toAbsolutePath()
-                                    .resolveSibling(path)
-                                    .normalize()
-                                    .toString()));
+            Binder.get(environment).bind(key, String.class).ifBound(path -> paths.put(key, besideFile(path)));
         }
-        documents.stream()
-                .flatMap(document -> document.values().keySet().stream())
+        keys().stream()
                 .filter(key -> key.matches("lazaret\\.targets\\[.*]\\.iceberg\\.warehouse"))
                 .filter(key -> !environment.containsProperty(key.replaceFirst("warehouse$", "rest.uri")))
                 .forEach(key -> Binder.get(environment)
                         .bind(nameOf(key), Bindable.of(String.class))
                         .ifBound(path -> {
                             if (!path.isBlank() && !path.contains(":/")) {
-                                paths.put(
-                                        key,
-                                        file.toAbsolutePath()
-                                                .resolveSibling(path)
-                                                .normalize()
-                                                .toString());
+                                paths.put(key, besideFile(path));
                             }
                         }));
         environment.getPropertySources().addFirst(new MapPropertySource("paths", paths));
         return environment;
+    }
+
+    private String besideFile(String path) {
+        return file.toAbsolutePath().resolveSibling(path).normalize().toString();
     }
 
     public boolean namesKafka() {
@@ -157,6 +150,27 @@ public final class ConfigFile {
         }
     }
 
+    /** A misspelt or missing address would quietly send the company's records to an embedded server. */
+    private void refuseHalfNamed(String address, boolean named, Set<String> tuning) {
+        ConfigurationPropertyName section = nameOf(address).getParent();
+        for (String key : named ? List.<String>of() : keys()) {
+            ConfigurationPropertyName name = nameOf(key);
+            if ((name.isAncestorOf(nameOf(address)) || section.isAncestorOf(name))
+                    && tuning.stream().noneMatch(part -> section.append(part).isAncestorOf(name))) {
+                throw mistake(
+                        placeOf(name),
+                        "%s is set, but %s has no value. Give it one, or take %s out to use the embedded server."
+                                .formatted(YamlSettings.shown(key), address, section));
+            }
+        }
+    }
+
+    private List<String> keys() {
+        return documents.stream()
+                .flatMap(document -> document.values().keySet().stream())
+                .toList();
+    }
+
     private LazaretProperties bind(ConfigurableEnvironment environment) {
         try {
             return Binder.get(environment)
@@ -170,10 +184,7 @@ public final class ConfigFile {
     }
 
     private LazaretException explain(BindException failure) {
-        List<String> keys = documents.stream()
-                .flatMap(document -> document.values().keySet().stream())
-                .toList();
-        BindMistake mistake = BindMistake.of(failure, keys);
+        BindMistake mistake = BindMistake.of(failure, keys());
         return mistake(placeOf(mistake.name()), mistake.text());
     }
 

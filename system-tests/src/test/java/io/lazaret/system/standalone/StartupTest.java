@@ -58,6 +58,17 @@ class StartupTest {
                 Arguments.of("lazaret:\n  users:\n    ops: {roles: [boss], password: hunter22}", "lazaret.users.ops"),
                 Arguments.of("lazaret: &a\n  topics: *a", "nest too deeply"),
                 Arguments.of("server.port: eighty", "line 1: server.port must be a whole number"),
+                Arguments.of(
+                        "spring:\n  kafka: hunter22",
+                        "line 2: spring.kafka is set, but spring.kafka.bootstrap-servers has no value"),
+                Arguments.of(
+                        "spring:\n  kafka:\n    bootstrap-server: k:9092",
+                        "line 3: spring.kafka.bootstrap-server is set, but"),
+                Arguments.of(
+                        "spring.datasource: hunter22",
+                        "line 1: spring.datasource is set, but spring.datasource.url has no value"),
+                Arguments.of("spring.datasource:\n  uri: hunter22", "line 2: spring.datasource.uri is set, but"),
+                Arguments.of("spring.datasource.password: hunter22", "line 1: spring.datasource.password is set, but"),
                 Arguments.of("just text", "line 1: the file must hold keys and values"));
     }
 
@@ -68,7 +79,12 @@ class StartupTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"server.port: 1, 1", "spring.kafka.bootstrap-servers: kafka, 3", "lazaret.topics.partitions: 5, 5"})
+    @CsvSource({
+        "server.port: 1, 1",
+        "spring.kafka.consumer.max-poll-records: 9, 1",
+        "spring.kafka.bootstrap-servers: kafka, 3",
+        "lazaret.topics.partitions: 5, 5"
+    })
     void topicsHavePartitionsForReplicasUnlessKafkaIsEmbedded(String yaml, int partitions) {
         var config = ConfigFile.load(Scratch.write(folder.resolve("lazaret.yaml"), yaml));
 
