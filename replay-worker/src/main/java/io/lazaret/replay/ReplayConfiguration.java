@@ -5,7 +5,7 @@ import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
-/** Replays approved repairs, and confirms them from receipts. */
+/** Replays repairs and confirms them, keeps the archive, and carries out schema changes and erasures. */
 @Configuration(proxyBeanMethods = false)
 @ComponentScan
 @Import(StoreConfiguration.class)

@@ -1,6 +1,7 @@
 package io.lazaret.replay;
 
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.replay.confirm.Confirmer;
 import io.lazaret.replay.dispatch.Dispatcher;
@@ -11,13 +12,12 @@ import io.lazaret.store.quarantine.Census;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The threads of one replay worker. Any number of processes may run them, because all that they share is in the store. */
 @Component
-class ReplayService implements SmartLifecycle {
+class ReplayService extends BackgroundWork {
     private static final Duration QUICK = Duration.ofMillis(250);
     private static final Duration SLOW = Duration.ofSeconds(1);
     private static final Duration COMPACTION = Duration.ofSeconds(10);
@@ -30,7 +30,6 @@ class ReplayService implements SmartLifecycle {
     private final Census census;
     private final TransactionTemplate transaction;
     private final Duration renewal;
-    private List<Worker> workers = List.of();
 
     ReplayService(
             Replayer replayer,
@@ -52,9 +51,9 @@ class ReplayService implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
+    protected List<Worker> startWorkers() {
         confirmer.resume();
-        workers = List.of(
+        return List.of(
                 whenIdleWait("replay.send", QUICK, this::replayAndAdvance),
                 whenIdleWait("replay.confirm", QUICK, confirmer::confirmSome),
                 whenIdleWait("replay.dispatch", SLOW, dispatcher::dispatchSome),
@@ -86,16 +85,5 @@ class ReplayService implements SmartLifecycle {
                 round.run();
             }
         });
-    }
-
-    @Override
-    public void stop() {
-        Worker.closeAll(workers);
-        workers = List.of();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return !workers.isEmpty();
     }
 }

@@ -4,6 +4,7 @@ import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.config.TargetProperties;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.platform.pg.StalledSessions;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.sink.apply.Store;
 import io.lazaret.sink.apply.StoreRoute;
@@ -22,17 +23,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Keeps a reader going from every source and stream to every target, so that one that is stuck holds up no other. */
 @Component
-final class Sinks implements SmartLifecycle {
+final class Sinks extends BackgroundWork {
     private final LazaretProperties properties;
     private final Contracts contracts;
     private final SourceReaders readers;
@@ -44,7 +41,6 @@ final class Sinks implements SmartLifecycle {
     private final Lakes lakes;
     private final Map<String, List<Worker>> sinks = new ConcurrentHashMap<>();
     private final List<Worker> lockWatches = new ArrayList<>();
-    private volatile @Nullable Worker keeper;
 
     Sinks(
             Contracts contracts,
@@ -67,23 +63,21 @@ final class Sinks implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        keeper = Worker.start("sink", this::startMissing);
+    protected List<Worker> startWorkers() {
+
         properties.targets().forEach((name, target) -> {
             if (target.iceberg() == null) {
                 lockWatches.add(Worker.start(
                         "sink." + name + ".locks", worker -> StalledSessions.watch(worker, target.database())));
             }
         });
+        return List.of(Worker.start("sink", this::startMissing));
     }
 
     /** A stream may appear with its contract at any time. */
     private void startMissing(Worker worker) {
-        Stream.of(
-                        properties.sources().keySet(),
-                        properties.streams().keySet(),
-                        contracts.current().streams())
-                .flatMap(Set::stream)
+        properties
+                .sourcesAndStreams(contracts.current())
                 .forEach(source -> sinks.computeIfAbsent(source, this::startSinks));
         worker.sleep(Duration.ofSeconds(1));
     }
@@ -115,20 +109,10 @@ final class Sinks implements SmartLifecycle {
     }
 
     @Override
-    public void stop() {
-        Worker running = keeper;
-        if (running != null) {
-            running.close();
-        }
+    protected void windUp() {
         Worker.closeAll(sinks.values().stream().flatMap(List::stream).toList());
         sinks.clear();
         Worker.closeAll(lockWatches);
         lockWatches.clear();
-        keeper = null;
-    }
-
-    @Override
-    public boolean isRunning() {
-        return keeper != null;
     }
 }

@@ -3,6 +3,7 @@ package io.lazaret.capture.intake;
 import io.lazaret.core.intake.Signing;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.batch.Batches;
 import io.lazaret.store.obstacle.SourceReaders;
@@ -11,16 +12,13 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Keeps intake going: a reader for each stream that names a topic, and a publisher for each that is sent a file. */
 @Component
-final class Intakes implements SmartLifecycle {
+final class Intakes extends BackgroundWork {
     private static final Duration LOOK_FOR_FILES = Duration.ofMillis(400);
 
     private final LazaretProperties properties;
@@ -31,7 +29,6 @@ final class Intakes implements SmartLifecycle {
     private final FilePublisher files;
     private final Clock clock;
     private final List<Worker> workers = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Worker dispatcher;
 
     Intakes(
             LazaretProperties properties,
@@ -51,7 +48,7 @@ final class Intakes implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
+    protected List<Worker> startWorkers() {
         properties.streams().forEach((stream, settings) -> {
             String topic = settings.topic();
             if (topic != null) {
@@ -70,13 +67,13 @@ final class Intakes implements SmartLifecycle {
             }
         });
         var publishers = new HashMap<String, Semaphore>();
-        dispatcher = Worker.start("intake", worker -> {
+        return List.of(Worker.start("intake", worker -> {
             batches.streamsWaiting()
                     .forEach(stream -> publishers
                             .computeIfAbsent(stream, this::startPublisher)
                             .release());
             worker.sleep(LOOK_FOR_FILES);
-        });
+        }));
     }
 
     private Semaphore startPublisher(String stream) {
@@ -86,15 +83,8 @@ final class Intakes implements SmartLifecycle {
     }
 
     @Override
-    public void stop() {
-        Optional.ofNullable(dispatcher).ifPresent(Worker::close);
-        dispatcher = null;
+    protected void windUp() {
         Worker.closeAll(workers);
         workers.clear();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return dispatcher != null;
     }
 }

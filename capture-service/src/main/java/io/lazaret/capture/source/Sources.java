@@ -15,6 +15,7 @@ import io.lazaret.platform.kafka.TopicWriter;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.platform.pg.Slot;
 import io.lazaret.platform.pg.Sql;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.lease.Lease;
@@ -31,12 +32,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Captures this replica's share of the sources, each under its lease and apart from the others. */
 @Component
-final class Sources implements SmartLifecycle {
+final class Sources extends BackgroundWork {
     private static final Duration RECHECK = Duration.ofSeconds(1);
     private static final String ORPHAN_ALERT = "SLOT_ORPHANED";
 
@@ -47,7 +47,6 @@ final class Sources implements SmartLifecycle {
     private final Placement placement;
     private final KeyedHash readIds;
     private final Clock clock;
-    private final List<Worker> workers = new ArrayList<>();
 
     Sources(
             LazaretProperties properties,
@@ -67,8 +66,9 @@ final class Sources implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
+    protected List<Worker> startWorkers() {
         alertOfOrphans();
+        var workers = new ArrayList<Worker>();
         workers.add(Worker.start("capture", placement::attend));
         for (String source : properties.sources().keySet()) {
             workers.add(Worker.start(
@@ -77,6 +77,7 @@ final class Sources implements SmartLifecycle {
                     cause -> stores.obstacles().put(source, SourceStates.COMPONENT, Obstacle.Kind.OUTAGE, cause)));
             workers.add(Worker.start("wal." + source, new WalWatch(source, properties, stores, clock)));
         }
+        return workers;
     }
 
     private void alertOfOrphans() {
@@ -164,16 +165,5 @@ final class Sources implements SmartLifecycle {
                             held -> continuity.prove(held, stored),
                             readIds);
         }
-    }
-
-    @Override
-    public void stop() {
-        Worker.closeAll(workers);
-        workers.clear();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return !workers.isEmpty();
     }
 }

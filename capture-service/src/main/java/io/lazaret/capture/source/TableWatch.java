@@ -218,8 +218,7 @@ final class TableWatch implements TableKeeper {
         for (CapturedTable table : wanted) {
             TableName name = table.name();
             TableName targetName = capture.properties().nameInTargets(source, name);
-            // A table that was too busy to be published has no entry yet. Its sync waits, and begins anew with the
-            // entry.
+            // A table too busy to be published has no entry yet. Its sync waits, and begins anew with the entry.
             TableFacts facts = TableFacts.of(
                     table,
                     publication.entryOf(table.catalog()).orElse(0L),

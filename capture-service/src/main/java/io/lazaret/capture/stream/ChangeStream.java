@@ -113,8 +113,7 @@ public final class ChangeStream implements LogListener, AutoCloseable {
     @Override
     public void change(long lsn, long relationOid, @Nullable Tuple old, @Nullable Tuple tuple, Operation operation)
             throws SQLException {
-        // Room for a key change is kept by the message's form alone, so that no setting can shift a redelivered
-        // version.
+        // The message's form alone keeps room for a key change, so no setting can shift a redelivered version.
         Version first = nextVersion();
         Version second = old != null && tuple != null ? nextVersion() : first;
         LoggedTable table = repeat ? null : tables.changed(relationOid, first).orElse(null);

@@ -77,8 +77,7 @@ final class ChunkReader {
         if (!reader.lock(leaf.get())) {
             return Optional.empty();
         }
-        // Under the lock the catalog is sure: the name means the same file and columns as at the floor, or nothing is
-        // read.
+        // Under the lock the catalog is sure: the name means the file and columns of the floor, or nothing is read.
         Optional<CatalogTable> now =
                 new Catalog(reader.connection()).table(table.catalog().oid());
         if (!now.equals(Optional.of(table.catalog()))) {

@@ -12,6 +12,7 @@ import io.lazaret.capture.stream.Visibility;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.crypto.KeyedHash;
 import io.lazaret.store.schema.HeldTables;
 import io.lazaret.store.sync.SyncScope;
@@ -205,10 +206,10 @@ public final class Syncing implements AutoCloseable {
                     syncs.replaceSentBefore(capture.source(), sync);
 
                     log.info(
-                            "{}.{} is loaded: {} rows",
+                            "{}.{} is loaded: {}",
                             capture.source(),
                             sync.table(),
-                            sync.progress().rows());
+                            Counts.text(sync.progress().rows(), "row"));
                 }
             }
         });

@@ -14,6 +14,7 @@ import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.validation.BindException;
 import org.springframework.web.ErrorResponse;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
@@ -26,7 +27,7 @@ record Problem(String type, String title, int status, String code, String detail
     static Problem of(Exception failure) {
         for (Throwable link = failure; link != null; link = link.getCause()) {
             if (link instanceof LazaretException known) {
-                return of(statusOf(known.kind()), known.code(), known.getMessage());
+                return of(HttpStatus.valueOf(known.kind().httpStatus()), known.code(), known.getMessage());
             }
         }
         if (failure instanceof AuthenticationException) {
@@ -52,7 +53,7 @@ record Problem(String type, String title, int status, String code, String detail
                     "The parameter '%s' must be %s."
                             .formatted(mismatch.getPropertyName(), describe(mismatch.getRequiredType())));
         }
-        if (failure instanceof org.springframework.validation.BindException bind && bind.getFieldError() != null) {
+        if (failure instanceof BindException bind && bind.getFieldError() != null) {
             return of(
                     HttpStatus.BAD_REQUEST,
                     "BAD_PARAMETER",
@@ -82,17 +83,6 @@ record Problem(String type, String title, int status, String code, String detail
 
     private static Problem of(HttpStatus status, String code, String detail) {
         return new Problem("about:blank", status.getReasonPhrase(), status.value(), code, detail);
-    }
-
-    private static HttpStatus statusOf(LazaretException.Kind kind) {
-        return switch (kind) {
-            case INVALID -> HttpStatus.BAD_REQUEST;
-            case NOT_FOUND -> HttpStatus.NOT_FOUND;
-            case FORBIDDEN -> HttpStatus.FORBIDDEN;
-            case CONFLICT -> HttpStatus.CONFLICT;
-            case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
-            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
-        };
     }
 
     private static String faultInBody(@Nullable Throwable cause) {

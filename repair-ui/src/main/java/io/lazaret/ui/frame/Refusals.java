@@ -29,15 +29,7 @@ class Refusals {
 
     @ExceptionHandler
     ModelAndView refused(LazaretException refusal, HttpServletRequest request) {
-        HttpStatus status = switch (refusal.kind()) {
-            case INVALID -> HttpStatus.BAD_REQUEST;
-            case NOT_FOUND -> HttpStatus.NOT_FOUND;
-            case FORBIDDEN -> HttpStatus.FORBIDDEN;
-            case CONFLICT -> HttpStatus.CONFLICT;
-            case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
-            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
-        };
-        return answer(request, status, refusal.getMessage());
+        return answer(request, HttpStatus.valueOf(refusal.kind().httpStatus()), refusal.getMessage());
     }
 
     @ExceptionHandler(AccessDeniedException.class)

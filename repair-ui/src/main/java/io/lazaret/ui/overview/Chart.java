@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,7 @@ public record Chart(String title, String summary, String top, String bottom, Lis
     }
 
     /** A line that breaks where a step has no value. A lone value is a dot. */
-    static Layer line(List<java.util.OptionalDouble> values, double bottom, double top) {
+    static Layer line(List<OptionalDouble> values, double bottom, double top) {
         var path = new StringBuilder();
         for (int step = 0; step < values.size(); step++) {
             if (values.get(step).isPresent()) {

@@ -20,6 +20,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.annotation.Order;
 import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.authentication.BadCredentialsException;
@@ -44,6 +45,7 @@ import org.springframework.security.web.DefaultRedirectStrategy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.SavedRequestAwareAuthenticationSuccessHandler;
 import org.springframework.security.web.context.HttpSessionSecurityContextRepository;
+import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
 
 /** The two addresses of the OpenID Connect code flow. It ends in the same kind of session as a password does. */
@@ -109,8 +111,7 @@ class SsoSecurity {
                 requireNonNull(user.getSubject()),
                 user.getClaimAsString(sso.nameClaim()),
                 Objects.requireNonNullElse(user.getClaimAsStringList(sso.groupsClaim()), List.of())));
-        RequestContextHolder.currentRequestAttributes()
-                .setAttribute(ADMITTED, actor, org.springframework.web.context.request.RequestAttributes.SCOPE_REQUEST);
+        RequestContextHolder.currentRequestAttributes().setAttribute(ADMITTED, actor, RequestAttributes.SCOPE_REQUEST);
         return user;
     }
 
@@ -136,8 +137,7 @@ class SsoSecurity {
                     "Single sign-on failed: {}",
                     failure instanceof OAuth2AuthenticationException refusal
                             ? refusal.getError()
-                            : org.springframework.core.NestedExceptionUtils.getMostSpecificCause(failure)
-                                    .toString());
+                            : NestedExceptionUtils.getMostSpecificCause(failure).toString());
         }
         new DefaultRedirectStrategy().sendRedirect(request, response, "/login?" + cause);
     }

@@ -1,6 +1,7 @@
 package io.lazaret.replay.archive;
 
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Precedence;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.replay.retention.Retention;
@@ -12,15 +13,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Keeps an archiver going for every source and stream, a worker for the oldest replays, and the retention. */
 @Component
-final class ArchiveService implements SmartLifecycle {
+final class ArchiveService extends BackgroundWork {
     private static final int REPLAYS_AT_ONCE = 4;
 
     private final ArchiveStores stores;
@@ -30,7 +29,6 @@ final class ArchiveService implements SmartLifecycle {
     private final Retention retention;
     private final Map<String, Optional<Worker>> archivers = new ConcurrentHashMap<>();
     private final Map<Long, Worker> replays = new ConcurrentHashMap<>();
-    private volatile List<Worker> keepers = List.of();
 
     ArchiveService(
             ArchiveStores stores, SourceReaders readers, Contracts contracts, Resender resender, Retention retention) {
@@ -42,8 +40,8 @@ final class ArchiveService implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        keepers = List.of(
+    protected List<Worker> startWorkers() {
+        return List.of(
                 Worker.start("archive", worker -> {
                     startArchivers();
                     startReplays();
@@ -58,11 +56,8 @@ final class ArchiveService implements SmartLifecycle {
 
     private void startArchivers() {
         LazaretProperties properties = stores.properties();
-        Stream.of(
-                        properties.sources().keySet(),
-                        properties.streams().keySet(),
-                        contracts.current().streams())
-                .flatMap(Set::stream)
+        properties
+                .sourcesAndStreams(contracts.current())
                 .forEach(source -> archivers.computeIfAbsent(source, this::startArchiver));
     }
 
@@ -94,17 +89,10 @@ final class ArchiveService implements SmartLifecycle {
     }
 
     @Override
-    public void stop() {
-        Worker.closeAll(keepers);
+    protected void windUp() {
         Worker.closeAll(Stream.concat(archivers.values().stream().flatMap(Optional::stream), replays.values().stream())
                 .toList());
         archivers.clear();
         replays.clear();
-        keepers = List.of();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return !keepers.isEmpty();
     }
 }

@@ -186,9 +186,6 @@ final class ReplayRun {
     }
 
     private void fenced(Runnable effects) {
-        stores.transaction().executeWithoutResult(status -> {
-            stores.leases().renew(lease);
-            effects.run();
-        });
+        stores.leases().fenced(lease, effects);
     }
 }

@@ -2,6 +2,7 @@ package io.lazaret.replay.erasure;
 
 import io.lazaret.core.erasure.Needle;
 import io.lazaret.core.text.Counts;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.batch.Batch;
@@ -9,27 +10,25 @@ import io.lazaret.store.erasure.Erasure;
 import io.lazaret.store.lease.Lease;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Brings previews and erasures on, and scrubs the files that bring an erased record again. */
 @Component
-final class ErasureService implements SmartLifecycle {
+final class ErasureService extends BackgroundWork {
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Duration PAUSE_IN_AN_OUTAGE = Duration.ofSeconds(2);
 
     private final ErasureStores stores;
-    private volatile @Nullable Worker running;
 
     ErasureService(ErasureStores stores) {
         this.stores = stores;
     }
 
     @Override
-    public void start() {
-        running = Worker.start("erasure", worker -> worker.sleep(work(worker) ? PAUSE : PAUSE_IN_AN_OUTAGE));
+    protected List<Worker> startWorkers() {
+        return List.of(Worker.start("erasure", worker -> worker.sleep(work(worker) ? PAUSE : PAUSE_IN_AN_OUTAGE)));
     }
 
     /** Says whether nothing was out of reach. */
@@ -78,19 +77,5 @@ final class ErasureService implements SmartLifecycle {
                                                                     Counts.text(traces.fileRecords(), "record")));
                                 })));
         stores.keptFiles().scrubbed(batch);
-    }
-
-    @Override
-    public void stop() {
-        Worker worker = running;
-        if (worker != null) {
-            worker.close();
-        }
-        running = null;
-    }
-
-    @Override
-    public boolean isRunning() {
-        return running != null;
     }
 }

@@ -6,10 +6,8 @@ import io.lazaret.core.erasure.Erasable;
 import io.lazaret.core.erasure.Erased;
 import io.lazaret.core.erasure.Mark;
 import io.lazaret.core.event.Change;
-import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Provenance;
-import io.lazaret.core.event.RawEvent;
 import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.erasure.Traces;
 import io.lazaret.store.quarantine.Disposal;
@@ -113,7 +111,7 @@ final class QuarantineSweeper {
         if (message instanceof Change change) {
             return new Erasable(change.table(), change.key());
         }
-        Provenance from = message instanceof Event event ? event.provenance() : ((RawEvent) message).provenance();
+        Provenance from = Provenance.of(message);
         return Erasable.ofLine(message.source(), from.batch(), from.line());
     }
 

@@ -33,10 +33,7 @@ final class Shift {
     }
 
     void fenced(Runnable effects) {
-        stores.transaction().executeWithoutResult(status -> {
-            stores.leases().renew(lease);
-            effects.run();
-        });
+        stores.leases().fenced(lease, effects);
     }
 
     void requireNoLegalHold(String source) {

@@ -15,13 +15,14 @@ import io.lazaret.store.schema.MigrationProgress;
 import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.schema.SchemaRegistry;
 import io.lazaret.store.sync.SyncArrivals;
+import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.stereotype.Component;
 
 /** The parts of the store that targets read and tell. */
 @Component
 public record Store(
         LazaretProperties properties,
-        io.micrometer.core.instrument.MeterRegistry meters,
+        MeterRegistry meters,
         SchemaRegistry schemas,
         SchemaChanges changes,
         MigrationProgress migrations,

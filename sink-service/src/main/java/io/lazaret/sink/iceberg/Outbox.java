@@ -63,12 +63,7 @@ record Outbox(CommitLog log, Route route) {
                         "update lake_sync set reported = true where reader = ? and swept and not reported returning sync_id")
                 .query((row, number) -> row.getLong(1))
                 .list();
-        return new Report(
-                receipts,
-                syncs.stream().filter(id -> id != 0).toList(),
-                totals(),
-                complete,
-                receipts.size() == RECEIPTS_AT_ONCE);
+        return new Report(receipts, List.copyOf(syncs), totals(), complete, receipts.size() == RECEIPTS_AT_ONCE);
     }
 
     private Map<TargetCounts.Scope, Tally> totals() {

@@ -1,6 +1,7 @@
 package io.lazaret.sink.reconcile;
 
 import io.lazaret.platform.config.ReconcileProperties;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.sink.reconcile.compare.Pulse;
@@ -20,7 +21,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
@@ -28,7 +28,7 @@ import org.springframework.stereotype.Component;
  * under a lease. A reconciliation whose process ends is begun again by whoever gets the lease next.
  */
 @Component
-final class Reconciler implements SmartLifecycle {
+final class Reconciler extends BackgroundWork {
     static final String UNEXPLAINED_ALERT = "UNEXPLAINED_ROWS";
     static final String FAILED_ALERT = "RECONCILIATION_FAILED";
 
@@ -42,7 +42,6 @@ final class Reconciler implements SmartLifecycle {
     private final Set<String> inHand = ConcurrentHashMap.newKeySet();
     private final Map<String, Instant> lastScheduleLook = new ConcurrentHashMap<>();
     private final Map<String, Instant> lastCanary = new ConcurrentHashMap<>();
-    private volatile List<Worker> workers = List.of();
 
     Reconciler(Stores stores) {
         this.stores = stores;
@@ -50,8 +49,8 @@ final class Reconciler implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        workers = WORKERS.stream().map(name -> Worker.start(name, this::look)).toList();
+    protected List<Worker> startWorkers() {
+        return WORKERS.stream().map(name -> Worker.start(name, this::look)).toList();
     }
 
     private void look(Worker worker) {
@@ -157,16 +156,5 @@ final class Reconciler implements SmartLifecycle {
                             ? "The canary's table cannot be read. " + unsettled.reason()
                             : Failures.describe(e));
         }
-    }
-
-    @Override
-    public void stop() {
-        Worker.closeAll(workers);
-        workers = List.of();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return !workers.isEmpty();
     }
 }

@@ -34,10 +34,7 @@ final class Tenure implements AutoCloseable {
 
     /** In a transaction that fails if another replica has taken over. */
     void write(Runnable writes) {
-        stores.transaction().executeWithoutResult(status -> {
-            stores.leases().renew(lease);
-            writes.run();
-        });
+        stores.leases().fenced(lease, writes);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.disk.Disk;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -59,7 +60,7 @@ record BackupFolder(Path root) {
         }
         FileTrees.flush(root);
         Files.move(draft, root.resolve(SUMS));
-        FileTrees.force(root);
+        Disk.force(root);
     }
 
     /** Reads every byte. */

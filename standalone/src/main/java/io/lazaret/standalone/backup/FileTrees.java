@@ -1,7 +1,7 @@
 package io.lazaret.standalone.backup;
 
+import io.lazaret.platform.disk.Disk;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -77,14 +77,8 @@ final class FileTrees {
     static void flush(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Iterator<Path> each = paths.iterator(); each.hasNext(); ) {
-                force(each.next());
+                Disk.force(each.next());
             }
-        }
-    }
-
-    static void force(Path path) throws IOException {
-        try (var channel = FileChannel.open(path)) {
-            channel.force(true);
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.text.Counts;
 import io.lazaret.core.text.Sizes;
+import io.lazaret.platform.disk.Disk;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -183,8 +183,7 @@ public final class ArchiveCommand {
 
     /** It will hold raw values, so only its owner may read it. */
     private static OutputStream create(Path output) throws IOException {
-        return Files.newOutputStream(Files.createFile(
-                output, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
+        return Files.newOutputStream(Disk.createPrivateFile(output));
     }
 
     private static LazaretException incomplete(String why) {

@@ -2,6 +2,7 @@ package io.lazaret.standalone.cli;
 
 import io.lazaret.capture.check.Finding;
 import io.lazaret.capture.check.Preflight;
+import io.lazaret.core.text.Counts;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.store.contract.ContractFolder;
@@ -35,7 +36,7 @@ public final class CheckCommand implements Callable<Integer> {
                 .sorted(Comparator.comparing(Finding::severity))
                 .forEach(finding -> out.println(finding.severity() + " " + finding.text()));
         long blockers = findings.stream().filter(Finding::blocks).count();
-        out.println(blockers == 0 ? "Nothing blocks a run." : blockers + (blockers == 1 ? " blocker." : " blockers."));
+        out.println(blockers == 0 ? "Nothing blocks a run." : Counts.text(blockers, "blocker") + ".");
         return blockers == 0 ? 0 : 1;
     }
 }

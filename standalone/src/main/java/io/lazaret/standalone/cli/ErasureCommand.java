@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli;
 
+import static io.lazaret.standalone.cli.Answers.text;
+
 import io.lazaret.control.erasure.ErasureRequest;
 import java.io.PrintWriter;
 import java.util.List;
@@ -195,9 +197,5 @@ public final class ErasureCommand {
                     copy.hasNonNull("until") ? ", until " + text(copy, "until") : "",
                     text(copy, "what"));
         }
-    }
-
-    private static String text(JsonNode object, String name) {
-        return object.path(name).asString();
     }
 }

@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli;
 
+import static io.lazaret.standalone.cli.Answers.text;
+
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,9 +82,5 @@ public final class GateCommand {
                     .getOut()
                     .printf("Released gate %s for %s.%n", text(released, "gate"), text(released, "source"));
         }
-    }
-
-    private static String text(JsonNode object, String name) {
-        return object.path(name).asString();
     }
 }

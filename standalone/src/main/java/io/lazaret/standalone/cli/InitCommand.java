@@ -3,13 +3,13 @@ package io.lazaret.standalone.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.disk.Disk;
 import io.lazaret.standalone.config.DatabaseUrls;
 import io.lazaret.standalone.config.StarterConfig;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,10 +43,7 @@ public final class InitCommand implements Callable<Integer> {
         var starter = new StarterConfig(DatabaseUrls.parse(url), target == null ? null : DatabaseUrls.parse(target));
         String text = starter.text();
         try {
-            Files.writeString(
-                    Files.createFile(
-                            file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
-                    text);
+            Files.writeString(Disk.createPrivateFile(file), text);
         } catch (FileAlreadyExistsException e) {
             throw LazaretException.invalid(
                     "FILE_EXISTS",

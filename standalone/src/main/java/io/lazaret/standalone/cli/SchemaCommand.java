@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli;
 
+import static io.lazaret.standalone.cli.Answers.text;
+
 import io.lazaret.control.schema.SchemaDecisions.ColumnRequest;
 import io.lazaret.control.schema.SchemaDecisions.Request;
 import io.lazaret.core.schema.Decision.Choice;
@@ -170,10 +172,6 @@ public final class SchemaCommand {
                         text(change, "summary"),
                         change.path("open_records"),
                         text(change, "owner"));
-    }
-
-    private static String text(JsonNode object, String name) {
-        return object.path(name).asString();
     }
 
     private PrintWriter out() {

@@ -1,5 +1,6 @@
 package io.lazaret.standalone.cli;
 
+import static io.lazaret.standalone.cli.Answers.text;
 import static java.util.stream.Collectors.joining;
 
 import io.lazaret.core.text.Durations;
@@ -142,9 +143,5 @@ final class StatusScreen {
 
     private static String size(JsonNode parent, String field) {
         return Sizes.text(parent.path(field).asLong());
-    }
-
-    private static String text(JsonNode parent, String field) {
-        return parent.path(field).asString();
     }
 }

@@ -7,6 +7,7 @@ import java.lang.reflect.Type;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.springframework.beans.BeanUtils;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -39,8 +40,7 @@ public final class ConfigSchema {
         ObjectNode section = node().put("type", "object").put("additionalProperties", false);
         section.putObject("patternProperties").put("\\.|^<<$", true);
         ObjectNode keys = section.putObject("properties");
-        for (Parameter setting : org.springframework.beans.BeanUtils.getResolvableConstructor(settings)
-                .getParameters()) {
+        for (Parameter setting : BeanUtils.getResolvableConstructor(settings).getParameters()) {
             ObjectNode key = of(setting.getParameterizedType());
             DefaultValue usual = setting.getAnnotation(DefaultValue.class);
             if (usual != null && usual.value().length > 0) {

@@ -3,6 +3,7 @@ package io.lazaret.standalone.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.lazaret.platform.disk.Disk;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.standalone.config.ConfigFile;
 import io.lazaret.standalone.embedded.EmbeddedKafka;
@@ -94,9 +95,7 @@ public final class Demo {
                 postgres.database("").url(),
                 "postgresql-password",
                 databasePassword()));
-        Path file = Files.createFile(
-                folder.resolve("lazaret.yaml"),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Path file = Disk.createPrivateFile(folder.resolve("lazaret.yaml"));
         return Files.writeString(
                 file,
                 Pattern.compile("<([a-z-]+)>")

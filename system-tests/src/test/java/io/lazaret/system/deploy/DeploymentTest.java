@@ -13,11 +13,13 @@ import io.lazaret.system.kit.TestS3;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.springframework.util.FileSystemUtils;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -62,7 +64,7 @@ class DeploymentTest {
     private static void mount(Containerless containers, String[] volume) throws IOException {
         Path from = Containerless.CHECKOUT.resolve("docker").resolve(volume[0]);
         if (Files.isDirectory(from)) {
-            org.springframework.util.FileSystemUtils.copyRecursively(from, containers.path(volume[1]));
+            FileSystemUtils.copyRecursively(from, containers.path(volume[1]));
         } else if (volume[0].startsWith(".")) {
             containers.write(volume[1], Files.readString(from));
         }
@@ -83,8 +85,7 @@ class DeploymentTest {
             containers.write(mountPath(template, "config") + "/lazaret.yaml", config);
             containers.write(
                     mountPath(template, "master-key") + "/master.key",
-                    java.util.Base64.getEncoder().encodeToString("0123456789abcdefghijklmnopqrstuv".getBytes(UTF_8))
-                            + "\n");
+                    Base64.getEncoder().encodeToString("0123456789abcdefghijklmnopqrstuv".getBytes(UTF_8)) + "\n");
             mountConfigMap(containers.path(mountPath(template, "contracts")), example.path("contracts"));
             var environment = new HashMap<String, String>();
             captures("\\$\\{(\\w+)}", config)

@@ -92,7 +92,6 @@ public final class Drill implements Callable<Integer> {
             say("FAILED with seed %d: %s", seed, failure);
             return 1;
         } finally {
-
             say("The logs are in %s.", site.logs());
         }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -25,7 +26,7 @@ public record RestClient(String url, String token) {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
 
-    public record Reply(int status, String text, java.net.http.HttpHeaders headers) {
+    public record Reply(int status, String text, HttpHeaders headers) {
         public JsonNode json() {
             return JSON.readTree(text);
         }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -72,7 +73,7 @@ class RepairTest {
                             .store()
                             .rows("select t::text from %s t".formatted(table))
                             .toString())
-                    .doesNotContain("example.com", java.util.HexFormat.of().formatHex("example.com".getBytes(UTF_8)));
+                    .doesNotContain("example.com", HexFormat.of().formatHex("example.com".getBytes(UTF_8)));
         }
     }
 

@@ -3,6 +3,7 @@ package io.lazaret.validation.contract;
 import io.lazaret.core.contract.Field;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.contract.ContractFile;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /**
@@ -29,7 +29,7 @@ import org.springframework.stereotype.Component;
  * version in force and raises an alert.
  */
 @Component
-class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
+class ContractWatcher extends BackgroundWork implements SmartInitializingSingleton {
     static final String ALERT_SOURCE = "contracts";
 
     private static final Duration INTERVAL = Duration.ofSeconds(1);
@@ -49,7 +49,6 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     private final Alerts alerts;
     private final UnusedContracts unused;
     private volatile @Nullable List<Stamp> published;
-    private volatile @Nullable Worker worker;
 
     ContractWatcher(
             LazaretProperties properties,
@@ -73,12 +72,12 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        worker = Worker.start("contracts", this::watch, cause -> {
+    protected List<Worker> startWorkers() {
+        return List.of(Worker.start("contracts", this::watch, cause -> {
             // The next round that works must publish, since that is what clears the alert.
             published = null;
             alerts.raise(ALERT_SOURCE, BROKEN_ALERT, cause);
-        });
+        }));
     }
 
     /** A change counts once it has stood still for a round, so a file is not taken while it is half written. */
@@ -154,18 +153,5 @@ class ContractWatcher implements SmartInitializingSingleton, SmartLifecycle {
             // Reading it will fail too, and say why.
             return new Stamp(path, FileTime.fromMillis(0), -1, null);
         }
-    }
-
-    @Override
-    public void stop() {
-        if (worker != null) {
-            worker.close();
-            worker = null;
-        }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return worker != null;
     }
 }

@@ -1,5 +1,6 @@
 package io.lazaret.validation.gate;
 
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.gate.Gauges;
@@ -11,13 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Looks at the counts once a second, and runs the gates of each source whose counts have moved. */
 @Component
-class Gatekeeper implements SmartLifecycle {
+class Gatekeeper extends BackgroundWork {
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     private static final Duration RECENT = Duration.ofMinutes(2);
     private static final String ALERT_SOURCE = "gates";
@@ -28,7 +27,6 @@ class Gatekeeper implements SmartLifecycle {
     private final Alerts alerts;
     private final ShareWatch shares;
     private final FloodWatch floods;
-    private volatile @Nullable Worker worker;
 
     Gatekeeper(Gauges gauges, Trips trips, Alerts alerts, ShareWatch shares, FloodWatch floods) {
         this.gauges = gauges;
@@ -65,23 +63,10 @@ class Gatekeeper implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        worker = Worker.start(
+    protected List<Worker> startWorkers() {
+        return List.of(Worker.start(
                 "gates",
                 this::watch,
-                cause -> alerts.raise(ALERT_SOURCE, NOT_RUNNING_ALERT, "No gate can trip just now: " + cause));
-    }
-
-    @Override
-    public void stop() {
-        if (worker != null) {
-            worker.close();
-            worker = null;
-        }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return worker != null;
+                cause -> alerts.raise(ALERT_SOURCE, NOT_RUNNING_ALERT, "No gate can trip just now: " + cause)));
     }
 }

@@ -4,6 +4,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.kafka.Topic;
 import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.obstacle.SourceReaders;
 import io.lazaret.store.position.ValidationProgress;
@@ -11,21 +12,17 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Keeps a router going for every source and stream, also for a stream whose contract appears while it runs. */
 @Component
-final class Routers implements SmartLifecycle {
+final class Routers extends BackgroundWork {
     private final LazaretProperties properties;
     private final SourceReaders readers;
     private final Topics topics;
     private final Services services;
     private final Map<String, Worker> routers = new ConcurrentHashMap<>();
-    private volatile List<Worker> keepers = List.of();
 
     Routers(LazaretProperties properties, SourceReaders readers, Topics topics, Services services) {
         this.properties = properties;
@@ -35,18 +32,15 @@ final class Routers implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        keepers = List.of(
+    protected List<Worker> startWorkers() {
+        return List.of(
                 Worker.start("validation", this::startMissing),
                 Worker.start("large-records", this::forgetLargeRecords));
     }
 
     private void startMissing(Worker worker) {
-        Stream.of(
-                        properties.sources().keySet(),
-                        properties.streams().keySet(),
-                        services.contracts().current().streams())
-                .flatMap(Set::stream)
+        properties
+                .sourcesAndStreams(services.contracts().current())
                 .forEach(source -> routers.computeIfAbsent(source, this::startRouter));
         worker.sleep(Duration.ofSeconds(1));
     }
@@ -70,15 +64,8 @@ final class Routers implements SmartLifecycle {
     }
 
     @Override
-    public void stop() {
-        Worker.closeAll(keepers);
+    protected void windUp() {
         Worker.closeAll(routers.values());
         routers.clear();
-        keepers = List.of();
-    }
-
-    @Override
-    public boolean isRunning() {
-        return !keepers.isEmpty();
     }
 }

@@ -1,21 +1,21 @@
 package io.lazaret.control.alert;
 
 import io.lazaret.platform.config.LazaretProperties;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.alert.Notice;
 import io.lazaret.store.alert.Notices;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
 /** Takes notices to the webhook at least once each, with pauses that double after a failure. Without a webhook it does nothing. */
 @Component
-class Notifier implements SmartLifecycle {
+class Notifier extends BackgroundWork {
     private static final Logger log = LoggerFactory.getLogger(Notifier.class);
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
@@ -24,7 +24,6 @@ class Notifier implements SmartLifecycle {
     private final LazaretProperties properties;
     private final Alerts alerts;
     private final Notices notices;
-    private volatile @Nullable Worker worker;
 
     Notifier(LazaretProperties properties, Alerts alerts, Notices notices) {
         this.properties = properties;
@@ -55,23 +54,11 @@ class Notifier implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
-        if (properties.alerts().hasWebhook()) {
-            var webhook = new Webhook(properties.alerts(), properties.name());
-            worker = Worker.start("webhook", self -> sendNext(self, webhook));
+    protected List<Worker> startWorkers() {
+        if (!properties.alerts().hasWebhook()) {
+            return List.of();
         }
-    }
-
-    @Override
-    public void stop() {
-        if (worker != null) {
-            worker.close();
-            worker = null;
-        }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return worker != null;
+        var webhook = new Webhook(properties.alerts(), properties.name());
+        return List.of(Worker.start("webhook", worker -> sendNext(worker, webhook)));
     }
 }

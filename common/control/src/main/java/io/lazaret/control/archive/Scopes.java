@@ -20,7 +20,6 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
@@ -52,9 +51,7 @@ class Scopes {
 
     /** The sources and streams of today. */
     SortedSet<String> running() {
-        var names = new TreeSet<>(properties.sources().keySet());
-        names.addAll(contracts.current().streams());
-        return names;
+        return properties.sourcesAndStreams(contracts.current());
     }
 
     /** Also takes a source that is gone but for its archive. */
@@ -77,10 +74,10 @@ class Scopes {
     ArchiveScope of(ScopeRequest request) {
         String source = source(request.source());
         TableName table = request.table() == null ? null : table(source, request.table());
-        Instant from = time("time_from", request.timeFrom());
-        Instant to = time("time_to", request.timeTo());
+        Instant from = time("The first time", request.timeFrom());
+        Instant to = time("The last time", request.timeTo());
         if (from != null && to != null && from.isAfter(to)) {
-            throw refusal("time_from is after time_to. Swap them.");
+            throw refusal("The first time is after the last. Swap them.");
         }
         return new ArchiveScope(source, table, keys(source, table, request.keyFrom(), request.keyTo()), from, to, null);
     }
@@ -101,7 +98,7 @@ class Scopes {
             return null;
         }
         if (table == null || from == null || to == null) {
-            throw refusal("A key range needs a table, and both key_from and key_to.");
+            throw refusal("A key range needs a table, and both its first and its last key.");
         }
         SourceTable captured = tables.of(source).stream()
                 .filter(candidate -> candidate.name().equals(table) && candidate.refusal() == null)

@@ -251,9 +251,7 @@ public class Lookup {
         Dataset dataset = key.dataset();
         TableName table = TableName.parse(dataset.table());
         Rulebook rules = contracts.current();
-        Masks masks = rules.forStream(dataset.source())
-                .orElseGet(() -> rules.forTable(dataset.source(), table))
-                .masks();
+        Masks masks = rules.forRecordsOf(dataset.source(), table).masks();
 
         return new Match(
                 dataset.source(),

@@ -7,7 +7,6 @@ import io.lazaret.control.browse.RecordDetail.Fact;
 import io.lazaret.control.browse.RecordDetail.FieldView;
 import io.lazaret.control.browse.RecordDetail.Revision;
 import io.lazaret.core.event.Change;
-import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Origin;
 import io.lazaret.core.event.Provenance;
@@ -186,7 +185,7 @@ class RecordDetails {
                     new Fact("Captured at", origin.capturedAt().toString()),
                     new Fact("Version", record.sentVersion().toString()));
         }
-        Provenance provenance = message instanceof Event event ? event.provenance() : ((RawEvent) message).provenance();
+        Provenance provenance = Provenance.of(message);
         return List.of(
                 new Fact("Batch", provenance.batch()),
                 new Fact("Line", Long.toString(provenance.line())),

@@ -2,6 +2,7 @@ package io.lazaret.control.browse;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import io.lazaret.core.event.Row;
 import io.lazaret.core.mask.Masks;
 import io.lazaret.core.patch.Patch;
@@ -92,8 +93,7 @@ public class RecordViews {
             text.add(
                     value == null
                             ? "NULL"
-                            : com.google.common.base.Ascii.truncate(
-                                    masks.mask(key.names().get(i), value), LONGEST_KEY_PART, "…"));
+                            : Ascii.truncate(masks.mask(key.names().get(i), value), LONGEST_KEY_PART, "…"));
         }
         return text.toString();
     }

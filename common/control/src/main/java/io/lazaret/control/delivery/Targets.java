@@ -12,7 +12,6 @@ import io.lazaret.store.obstacle.Obstacles;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -48,8 +47,7 @@ public class Targets {
 
     @Narrowed(Right.BROWSE)
     public List<TargetView> list() {
-        var sources = new TreeSet<>(properties.sources().keySet());
-        sources.addAll(contracts.current().streams());
+        var sources = properties.sourcesAndStreams(contracts.current());
         sources.removeIf(source -> !Actor.current().may(Right.BROWSE, source));
         return new TreeMap<>(properties.targets())
                 .entrySet().stream()

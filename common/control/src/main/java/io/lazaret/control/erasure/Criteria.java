@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,9 +46,7 @@ class Criteria {
 
     /** The sources and streams in use. The targets of any other have no reader that could erase in them. */
     SortedSet<String> sources() {
-        var names = new TreeSet<>(properties.sources().keySet());
-        names.addAll(contracts.latest().streams());
-        return names;
+        return properties.sourcesAndStreams(contracts.latest());
     }
 
     String source(@Nullable String source) {

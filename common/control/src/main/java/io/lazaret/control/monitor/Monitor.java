@@ -8,6 +8,7 @@ import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.Role;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.platform.kafka.Topics;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.alert.Notices;
@@ -24,7 +25,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.stereotype.Component;
 
@@ -33,7 +33,7 @@ import org.springframework.stereotype.Component;
  * blocks. The one that holds the lease also keeps the history, the gauges and the alerts that follow from a state.
  */
 @Component
-public class Monitor implements SmartLifecycle {
+public class Monitor extends BackgroundWork {
     private static final Logger log = LoggerFactory.getLogger(Monitor.class);
     private static final String LEASE = "monitor";
     private static final Duration BETWEEN_CLEANINGS = Duration.ofHours(1);
@@ -50,7 +50,6 @@ public class Monitor implements SmartLifecycle {
     private final StateAlerts stateAlerts;
     private final StateGauges gauges;
     private final Duration interval;
-    private volatile @Nullable Worker worker;
     private volatile @Nullable Lease lease;
     private volatile @Nullable List<Blocker> blocking;
     private Instant nextCleaning = Instant.MIN;
@@ -121,26 +120,17 @@ public class Monitor implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
+    protected List<Worker> startWorkers() {
         stores.processes().enter(services.names());
-        worker = Worker.start("monitor", this::look, cause -> forget());
+        return List.of(Worker.start("monitor", this::look, cause -> forget()));
     }
 
     @Override
-    public void stop() {
-        if (worker != null) {
-            worker.close();
-            worker = null;
-        }
+    protected void windUp() {
         // After a look that failed, the store would only keep the stop waiting.
         if (blocking != null) {
             stores.processes().leave();
             Optional.ofNullable(lease).ifPresent(stores.leases()::release);
         }
-    }
-
-    @Override
-    public boolean isRunning() {
-        return worker != null;
     }
 }

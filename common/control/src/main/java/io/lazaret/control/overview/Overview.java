@@ -1,5 +1,6 @@
 package io.lazaret.control.overview;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.lazaret.control.alert.AlertBoard;
 import io.lazaret.store.alert.Alert;
 import io.lazaret.store.monitor.Processes;
@@ -20,7 +21,7 @@ public record Overview(
         List<Alert> alerts,
         AlertBoard.Delivery webhook,
         List<Processes.Presence> processes) {
-    @com.fasterxml.jackson.annotation.JsonProperty
+    @JsonProperty
     public boolean needsAttention() {
         return !blockers.isEmpty()
                 || right.word() == Answer.Word.NO

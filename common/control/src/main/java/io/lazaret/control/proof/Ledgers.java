@@ -17,8 +17,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -47,14 +45,8 @@ public class Ledgers {
     /** Sources and streams. */
     @Narrowed(Right.BROWSE)
     public List<String> names() {
-        return Stream.of(
-                        properties.sources().keySet(),
-                        properties.streams().keySet(),
-                        contracts.current().streams())
-                .flatMap(Set::stream)
+        return properties.sourcesAndStreams(contracts.current()).stream()
                 .filter(name -> Actor.current().may(Right.BROWSE, name))
-                .distinct()
-                .sorted()
                 .toList();
     }
 

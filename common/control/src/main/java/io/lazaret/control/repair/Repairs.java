@@ -2,6 +2,7 @@ package io.lazaret.control.repair;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import io.lazaret.control.browse.Page;
 import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.MayRepair;
@@ -264,7 +265,7 @@ public class Repairs {
 
     /** Keyed, because a plain hash of a short patch would give its values away. */
     private String digest(Repair.Terms terms, List<Outcome> outcomes) {
-        var content = com.google.common.hash.Hashing.sha256().newHasher().putBytes(Documents.write(terms));
+        var content = Hashing.sha256().newHasher().putBytes(Documents.write(terms));
         for (Outcome outcome : outcomes) {
             byte[] output = Objects.requireNonNullElse(outcome.output(), new byte[0]);
             content.putLong(outcome.record().id())

@@ -4,6 +4,7 @@ import io.lazaret.platform.config.LazaretProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
+import org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults;
 
 /** Enforces the {@code May…} annotations on use cases, for the users in the configuration. */
 @Configuration(proxyBeanMethods = false)
@@ -16,7 +17,7 @@ class AccessConfiguration {
 
     /** Lets {@link ForSource} and {@link Narrowed} take parameters. */
     @Bean
-    static org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults annotationTemplates() {
-        return new org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults();
+    static AnnotationTemplateExpressionDefaults annotationTemplates() {
+        return new AnnotationTemplateExpressionDefaults();
     }
 }

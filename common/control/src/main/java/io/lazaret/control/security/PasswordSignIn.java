@@ -10,6 +10,7 @@ import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.authentication.LockedException;
 import org.springframework.security.core.Authentication;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
 
 /** Checks a name and password from the sign-in form: throttled, and audited whichever way it ends. */
 @Component
@@ -40,7 +41,7 @@ public class PasswordSignIn implements AuthenticationManager {
         try {
             return check(attempt.getName(), String.valueOf(attempt.getCredentials()))
                     .authentication();
-        } catch (DataAccessException | org.springframework.transaction.TransactionException e) {
+        } catch (DataAccessException | TransactionException e) {
             throw new AuthenticationServiceException("The sign-in could not be audited.", e);
         }
     }

@@ -6,6 +6,7 @@ import io.lazaret.platform.crypto.KeyedHash;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.springframework.security.crypto.keygen.KeyGenerators;
 
 /** A token or plain password. It is kept as a digest, so comparing takes the same time whatever is offered. */
 final class Secret {
@@ -21,9 +22,7 @@ final class Secret {
 
     /** So many random bytes, in hexadecimal. */
     static String random(int bytes) {
-        return HexFormat.of()
-                .formatHex(org.springframework.security.crypto.keygen.KeyGenerators.secureRandom(bytes)
-                        .generateKey());
+        return HexFormat.of().formatHex(KeyGenerators.secureRandom(bytes).generateKey());
     }
 
     /** What the store may keep of it. */

@@ -6,6 +6,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
@@ -29,10 +30,9 @@ class TokenSecurity {
                         .permitAll()
                         // Metrics speak of every source.
                         .requestMatchers("/actuator/**")
-                        .access((caller, request) ->
-                                new org.springframework.security.authorization.AuthorizationDecision(Actor.signedIn()
-                                        .filter(actor -> actor.may(Right.BROWSE, null))
-                                        .isPresent()))
+                        .access((caller, request) -> new AuthorizationDecision(Actor.signedIn()
+                                .filter(actor -> actor.may(Right.BROWSE, null))
+                                .isPresent()))
                         .anyRequest()
                         .authenticated())
                 .addFilterBefore(new BearerTokenFilter(tokens), AnonymousAuthenticationFilter.class)

@@ -11,14 +11,26 @@ public class LazaretException extends RuntimeException {
     /** What the caller can do about it. */
     public enum Kind {
         /** The input or the configuration must be mended. */
-        INVALID,
-        NOT_FOUND,
-        FORBIDDEN,
+        INVALID(400),
+
+        NOT_FOUND(404),
+        FORBIDDEN(403),
         /** The request was sound, but things have moved on since. */
-        CONFLICT,
-        TOO_LARGE,
+        CONFLICT(409),
+
+        TOO_LARGE(413),
         /** Trying again later may work. */
-        UNAVAILABLE
+        UNAVAILABLE(503);
+
+        private final int httpStatus;
+
+        Kind(int httpStatus) {
+            this.httpStatus = httpStatus;
+        }
+
+        public int httpStatus() {
+            return httpStatus;
+        }
     }
 
     private final Kind kind;

@@ -21,4 +21,9 @@ public record Provenance(
     public String rawUri() {
         return batchUri + "#" + line;
     }
+
+    /** Of an event, before or after validation. No other message has one. */
+    public static Provenance of(Message event) {
+        return event instanceof RawEvent raw ? raw.provenance() : ((Event) event).provenance();
+    }
 }

@@ -4,6 +4,7 @@ import io.lazaret.core.event.CsvLayout;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -77,7 +78,7 @@ record CsvHeader(long line, byte[] bytes, CsvLayout layout) {
     }
 
     private static String plain(String name) {
-        return SPELLING.matcher(java.text.Normalizer.normalize(name, java.text.Normalizer.Form.NFKC))
+        return SPELLING.matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))
                 .replaceAll("")
                 .toLowerCase(Locale.ROOT);
     }

@@ -2,6 +2,7 @@ package io.lazaret.core.intake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import io.lazaret.core.contract.Action;
 import io.lazaret.core.contract.Contract;
 import io.lazaret.core.event.CsvLayout;
@@ -51,7 +52,7 @@ public final class RawEvents {
     /** A CSV record that is not UTF-8 is read as the contract now says, so that setting its encoding lets a retry pass. */
     public static Parsed parse(Contract contract, RawEvent event) {
         CsvLayout csv = event.csv();
-        if (csv == null || !csv.charset().equals(UTF_8) || com.google.common.base.Utf8.isWellFormed(event.bytes())) {
+        if (csv == null || !csv.charset().equals(UTF_8) || Utf8.isWellFormed(event.bytes())) {
             return EventParser.parse(event);
         }
         var stated = new CsvLayout(

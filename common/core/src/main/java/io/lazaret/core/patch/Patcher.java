@@ -10,6 +10,7 @@ import io.lazaret.core.value.Pointers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -19,8 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A patch that has been found fit for one contract and key, ready for their records. */
 public final class Patcher {
     private static final int MOST_COPIED_CHARACTERS = 1 << 20;
-    private static final java.util.regex.Pattern JSON_SCALAR =
-            java.util.regex.Pattern.compile("true|false|-?(0|[1-9][0-9]{0,200})(\\.[0-9]{1,200})?");
+    private static final Pattern JSON_SCALAR = Pattern.compile("true|false|-?(0|[1-9][0-9]{0,200})(\\.[0-9]{1,200})?");
 
     private final Patch patch;
     private final Secrecy secrecy;

@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -23,7 +24,7 @@ public record Step(
         @Nullable String from,
         @Nullable JsonNode value,
         @Nullable Expression expression) {
-    private static final java.util.regex.Pattern BAD_ESCAPE = java.util.regex.Pattern.compile("~(?![01])|\\x00");
+    private static final Pattern BAD_ESCAPE = Pattern.compile("~(?![01])|\\x00");
 
     /** Those of RFC 6902, and two that write a field whether or not it is there. */
     public enum Op {

@@ -1,6 +1,7 @@
 package io.lazaret.core.rules;
 
 import io.lazaret.core.contract.Action;
+import io.lazaret.core.patch.Documents;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class Findings {
     boolean blames(String pointer) {
         return schemaViolations.stream()
                 .map(Violation::field)
-                .anyMatch(field -> isWithin(field, pointer) || isWithin(pointer, field));
+                .anyMatch(field -> Documents.isWithin(field, pointer) || Documents.isWithin(pointer, field));
     }
 
     Verdict rejected(@Nullable EventKey key) {
@@ -48,10 +49,6 @@ final class Findings {
 
     Verdict accepted(@Nullable Fact fact) {
         return fact == null && warnings.isEmpty() ? Verdict.Accepted.CLEAN_ROW : new Verdict.Accepted(warnings, fact);
-    }
-
-    private static boolean isWithin(String inner, String outer) {
-        return inner.equals(outer) || inner.startsWith(outer + "/");
     }
 
     private static List<Violation> with(List<Violation> known, Violation violation) {

@@ -65,6 +65,11 @@ public final class Rulebook {
         return Optional.ofNullable(streams.get(stream));
     }
 
+    /** For a source or a stream alike. */
+    public RuleChain forRecordsOf(String source, TableName table) {
+        return forStream(source).orElseGet(() -> forTable(source, table));
+    }
+
     /** Of several globs that match, the one that spells out most of the name. */
     public RuleChain forTable(String source, TableName table) {
         return chosen.computeIfAbsent(

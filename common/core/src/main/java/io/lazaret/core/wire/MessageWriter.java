@@ -1,5 +1,6 @@
 package io.lazaret.core.wire;
 
+import com.google.common.base.Utf8;
 import io.lazaret.core.event.Barrier;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.CsvLayout;
@@ -111,7 +112,7 @@ public final class MessageWriter {
         if (raw.fault() != null) {
             json.field(Field.FAULT).string(raw.fault().name());
         }
-        if (com.google.common.base.Utf8.isWellFormed(raw.bytes())) {
+        if (Utf8.isWellFormed(raw.bytes())) {
             json.field(Field.PAYLOAD).string(raw.bytes());
         } else {
             json.field(Field.PAYLOAD_BASE64).string(Base64.getEncoder().encode(raw.bytes()));

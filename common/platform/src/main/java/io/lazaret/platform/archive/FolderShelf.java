@@ -1,8 +1,8 @@
 package io.lazaret.platform.archive;
 
+import io.lazaret.platform.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -17,9 +17,7 @@ record FolderShelf(Path root) implements Shelf {
             Files.createDirectories(file.getParent());
             Files.write(file, content, StandardOpenOption.CREATE_NEW);
             for (Path path = file; path != null && path.startsWith(root); path = path.getParent()) {
-                try (var channel = FileChannel.open(path)) {
-                    channel.force(true);
-                }
+                Disk.force(path);
             }
         } catch (IOException e) {
             throw Shelf.unavailable(root, e.toString(), e);

@@ -30,8 +30,7 @@ final class S3Shelf implements Shelf {
         S3ClientBuilder builder = S3Client.builder()
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .region(Region.of(place.region()))
-                // Many servers refuse the SDK's own checksums. Content-MD5 guards the way in, and the manifest the way
-                // out.
+                // Many servers refuse the SDK's checksums. Content-MD5 guards the way in, the manifest the way out.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
         if (place.endpoint() != null) {

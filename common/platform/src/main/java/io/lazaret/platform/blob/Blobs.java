@@ -1,10 +1,10 @@
 package io.lazaret.platform.blob;
 
 import io.lazaret.platform.crypto.Keyring;
+import io.lazaret.platform.disk.Disk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -31,8 +31,8 @@ public final class Blobs {
         String name = folder + "/" + UUID.randomUUID() + ".v1";
         Files.createDirectories(root.resolve(folder));
         write(root.resolve(name), name, content);
-        force(root.resolve(folder));
-        force(root);
+        Disk.force(root.resolve(folder));
+        Disk.force(root);
         return name;
     }
 
@@ -43,7 +43,7 @@ public final class Blobs {
         Files.deleteIfExists(draft);
         write(draft, name, content);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        force(file.resolveSibling("."));
+        Disk.force(file.resolveSibling("."));
     }
 
     private void write(Path file, String name, Content content) throws IOException {
@@ -53,13 +53,7 @@ public final class Blobs {
             Files.deleteIfExists(file);
             throw e;
         }
-        force(file);
-    }
-
-    private static void force(Path path) throws IOException {
-        try (var channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
+        Disk.force(file);
     }
 
     public InputStream open(String name) throws IOException {

@@ -1,6 +1,7 @@
 package io.lazaret.platform.config;
 
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -57,7 +58,7 @@ public record AlertProperties(
         try {
             var address = new URI(text);
             return text.matches("https?://.*") && address.getHost() != null && address.getUserInfo() == null;
-        } catch (java.net.URISyntaxException e) {
+        } catch (URISyntaxException e) {
             // Its message would quote the URL, which is often a secret.
             return false;
         }

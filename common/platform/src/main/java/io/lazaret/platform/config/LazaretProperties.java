@@ -1,12 +1,14 @@
 package io.lazaret.platform.config;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.core.rules.Rulebook;
 import io.lazaret.core.schema.TableName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -93,6 +95,14 @@ public record LazaretProperties(
     /** A stream needs no entry to take files. */
     public StreamProperties streamOf(String stream) {
         return streams.getOrDefault(stream, new StreamProperties(null, List.of()));
+    }
+
+    /** Every source, and every stream that is configured or has a contract. */
+    public SortedSet<String> sourcesAndStreams(Rulebook rules) {
+        var names = new TreeSet<>(sources.keySet());
+        names.addAll(streams.keySet());
+        names.addAll(rules.streams());
+        return names;
     }
 
     /** The targets that receive a table, or a stream's events. */

@@ -3,8 +3,8 @@ package io.lazaret.platform.crypto;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.lazaret.core.error.LazaretException;
+import io.lazaret.platform.disk.Disk;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ record KeyFolder(Path path, @Nullable Path mountedMaster) {
 
     void replace(DataKeys keys) throws IOException, GeneralSecurityException {
         Files.move(draft(wrap(keys)), path.resolve(KEYRING), StandardCopyOption.ATOMIC_MOVE);
-        force();
+        Disk.force(path);
     }
 
     private byte[] wrap(DataKeys keys) throws GeneralSecurityException {
@@ -86,16 +86,10 @@ record KeyFolder(Path path, @Nullable Path mountedMaster) {
         } finally {
             Files.delete(draft);
         }
-        force();
+        Disk.force(path);
     }
 
     private Path draft(byte[] content) throws IOException {
         return Files.write(Files.createTempFile(path, "draft", null), content, StandardOpenOption.SYNC);
-    }
-
-    private void force() throws IOException {
-        try (var folder = FileChannel.open(path)) {
-            folder.force(true);
-        }
     }
 }

@@ -1,6 +1,7 @@
 package io.lazaret.platform.work;
 
 import io.lazaret.core.error.LazaretException;
+import java.net.SocketException;
 import java.nio.file.FileSystemException;
 import java.util.Arrays;
 import java.util.Set;
@@ -26,9 +27,7 @@ public final class Failures {
             }
             root = link;
         }
-        if (root instanceof KafkaException
-                || root instanceof java.net.SocketException
-                || root instanceof FileSystemException) {
+        if (root instanceof KafkaException || root instanceof SocketException || root instanceof FileSystemException) {
             return root.getClass().getSimpleName() + ": " + root.getMessage();
         }
         return root.getClass().getName() + placeOf(root);

@@ -15,7 +15,11 @@ public final class Instance {
     private final String id;
 
     Instance(LazaretProperties properties, Environment environment) throws UnknownHostException {
-        String place = properties.dataDir().toAbsolutePath() + ":" + environment.getProperty("server.port", "8080");
+        String place = String.join(
+                ":",
+                properties.dataDir().toAbsolutePath().toString(),
+                environment.getProperty("server.address", ""),
+                environment.getProperty("server.port", "8080"));
         id = InetAddress.getLocalHost().getHostName() + "-" + Integer.toHexString(place.hashCode());
     }
 

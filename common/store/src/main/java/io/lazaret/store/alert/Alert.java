@@ -1,5 +1,6 @@
 package io.lazaret.store.alert;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +40,12 @@ public record Alert(
     }
 
     /** The heading of its entry in the runbook. */
-    @com.fasterxml.jackson.annotation.JsonProperty
+    @JsonProperty
     public String kind() {
         return code.split(":", 2)[0];
     }
 
-    @com.fasterxml.jackson.annotation.JsonProperty
+    @JsonProperty
     public Severity severity() {
         return CRITICAL_KINDS.contains(kind()) ? Severity.CRITICAL : Severity.WARNING;
     }

@@ -7,13 +7,12 @@ import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
 import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.platform.kafka.ReplayMark;
+import io.lazaret.platform.pg.Sql;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.job.ReplayJob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -203,25 +202,20 @@ public class ArchiveReplayJobs {
                 row.getString("source"),
                 row.getString("table_id"),
                 row.getString("key_column"),
-                time(row, "time_from"),
-                time(row, "time_to"),
+                Sql.instantOrNull(row, "time_from"),
+                Sql.instantOrNull(row, "time_to"),
                 List.of((String[]) row.getArray("gap_of").getArray()),
                 row.getString("requested_by"),
                 row.getTimestamp("requested_at").toInstant(),
                 ReplayJob.State.valueOf(row.getString("status")),
                 row.getString("cause"),
                 row.getObject("rate", Integer.class),
-                time(row, "finished_at"),
+                Sql.instantOrNull(row, "finished_at"),
                 row.getObject("segments", Long.class),
                 row.getLong("segments_done"),
                 counts.total(),
                 counts,
                 new TreeMap<>());
-    }
-
-    private static @Nullable Instant time(ResultSet row, String column) throws SQLException {
-        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
-        return time == null ? null : time.toInstant();
     }
 
     private static String identity(long id) {

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.lazaret.core.event.Change;
-import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Provenance;
-import io.lazaret.core.event.RawEvent;
 import io.lazaret.core.wire.MessageReader;
 import io.lazaret.platform.archive.SegmentReader;
 import io.lazaret.platform.kafka.TopicBatch;
@@ -47,7 +45,7 @@ public class RawInput {
     public static Instant timeOf(Message message) {
         Instant time = message instanceof Change change
                 ? change.origin().committedAt()
-                : provenanceOf(message).receivedAt();
+                : Provenance.of(message).receivedAt();
         return time.truncatedTo(ChronoUnit.MICROS);
     }
 
@@ -56,7 +54,7 @@ public class RawInput {
         return message.source() + "/"
                 + (message instanceof Change change
                         ? change.eventId()
-                        : provenanceOf(message).recordId());
+                        : Provenance.of(message).recordId());
     }
 
     /**
@@ -104,9 +102,5 @@ public class RawInput {
                 }
             }
         }
-    }
-
-    private static Provenance provenanceOf(Message message) {
-        return message instanceof RawEvent raw ? raw.provenance() : ((Event) message).provenance();
     }
 }

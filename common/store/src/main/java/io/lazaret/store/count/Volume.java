@@ -1,5 +1,6 @@
 package io.lazaret.store.count;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /** What validation made of some records. The intake also counts those that were erased. */
@@ -21,7 +22,7 @@ public record Volume(long intake, long passed, long held, long dropped, long dup
     }
 
     /** From 0 to 1. Absent where nothing was judged. */
-    @com.fasterxml.jackson.annotation.JsonProperty
+    @JsonProperty
     public @Nullable Double validRate() {
         return judged() == 0 ? null : (double) passed / judged();
     }

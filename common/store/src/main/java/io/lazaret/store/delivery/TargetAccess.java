@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.stereotype.Component;
@@ -43,7 +44,7 @@ class TargetAccess {
             T answer = question.apply(JdbcClient.create(new SingleConnectionDataSource(connection, true)));
             connection.commit();
             return answer;
-        } catch (SQLException | org.springframework.dao.DataAccessException e) {
+        } catch (SQLException | DataAccessException e) {
             throw new LazaretException(
                     LazaretException.Kind.UNAVAILABLE,
                     "TARGET_UNAVAILABLE",

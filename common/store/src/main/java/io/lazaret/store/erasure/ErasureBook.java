@@ -5,8 +5,6 @@ import io.lazaret.platform.crypto.Keyring;
 import io.lazaret.platform.pg.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -163,8 +161,8 @@ public class ErasureBook {
                 Erasure.State.valueOf(row.getString("status")),
                 row.getString("cause"),
                 row.getString("decided_by"),
-                time(row, "decided_at"),
-                time(row, "finished_at"),
+                Sql.instantOrNull(row, "decided_at"),
+                Sql.instantOrNull(row, "finished_at"),
                 traces(row.getString("found")),
                 traces(row.getString("removed")),
                 List.of(JSON.readValue(row.getString("targets"), Erasure.TargetRows[].class)),
@@ -173,11 +171,6 @@ public class ErasureBook {
 
     private static @Nullable Traces traces(@Nullable String stored) {
         return stored == null ? null : JSON.readValue(stored, Traces.class);
-    }
-
-    private static @Nullable Instant time(ResultSet row, String column) throws SQLException {
-        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
-        return time == null ? null : time.toInstant();
     }
 
     private static String identity(long id) {

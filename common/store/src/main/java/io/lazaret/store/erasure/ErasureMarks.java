@@ -130,9 +130,7 @@ public class ErasureMarks {
         return new Erased(
                 marks,
                 hashIn(source),
-                table -> rules.forStream(source)
-                        .orElseGet(() -> rules.forTable(source, table))
-                        .contract());
+                table -> rules.forRecordsOf(source, table).contract());
     }
 
     /** The same value has another digest in each source. */

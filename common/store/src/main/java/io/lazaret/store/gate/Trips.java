@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -52,9 +51,7 @@ public class Trips {
 
     /** Every source and stream. */
     public SortedSet<String> sources() {
-        SortedSet<String> names = new TreeSet<>(properties.sources().keySet());
-        names.addAll(contracts.current().streams());
-        return names;
+        return properties.sourcesAndStreams(contracts.current());
     }
 
     /** Pauses the source until a person releases it. The cause holds no payload. Joins the caller's transaction. */

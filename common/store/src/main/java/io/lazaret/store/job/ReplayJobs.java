@@ -2,6 +2,7 @@ package io.lazaret.store.job;
 
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.text.Counts;
+import io.lazaret.platform.pg.Sql;
 import io.lazaret.store.audit.Audit;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
@@ -257,7 +258,7 @@ public class ReplayJobs {
         var counts = new EnumMap<TaskState, Long>(TaskState.class);
         Arrays.stream(TaskState.values()).forEach(state -> counts.put(state, 0L));
         counts.putAll(JSON.readValue(row.getString("counts"), COUNTS));
-        java.sql.Timestamp finished = row.getTimestamp("finished_at");
+
         return new ReplayJob(
                 row.getLong("id"),
                 KIND,
@@ -268,7 +269,7 @@ public class ReplayJobs {
                 ReplayJob.State.valueOf(row.getString("status")),
                 row.getString("cause"),
                 row.getInt("rate"),
-                finished == null ? null : finished.toInstant(),
+                Sql.instantOrNull(row, "finished_at"),
                 counts.values().stream().mapToLong(Long::longValue).sum(),
                 counts);
     }

@@ -184,7 +184,7 @@ public final class Judge {
                         expression,
                         document(held).orElseThrow(Judge::noDocument),
                         RawEvents.typingOf(held),
-                        provenanceOf(held).receivedAt());
+                        Provenance.of(held).receivedAt());
     }
 
     /** The values of the fields that the contract opens for lookup. */
@@ -202,7 +202,7 @@ public final class Judge {
 
     private static Verdict verdictOnEvent(Message message, JsonNode document, RuleChain chain) {
         return chain.judge(
-                document, RawEvents.typingOf(message), provenanceOf(message).receivedAt());
+                document, RawEvents.typingOf(message), Provenance.of(message).receivedAt());
     }
 
     private Judgement ofEvent(
@@ -212,7 +212,7 @@ public final class Judge {
         }
         var accepted = (Verdict.Accepted) verdict;
         Fact fact = requireNonNull(accepted.fact());
-        Provenance provenance = provenanceOf(message);
+        Provenance provenance = Provenance.of(message);
         EventKey key = fact.key() == null ? new EventKey(provenance.recordId(), 0) : fact.key();
         FactShape shape = factShape(message.source(), chain);
         var event = new Event(
@@ -264,10 +264,6 @@ public final class Judge {
                 chain.owner(message.source()),
                 null,
                 lookups(message, chain));
-    }
-
-    private static Provenance provenanceOf(Message message) {
-        return message instanceof RawEvent raw ? raw.provenance() : ((Event) message).provenance();
     }
 
     private static LazaretException noDocument() {

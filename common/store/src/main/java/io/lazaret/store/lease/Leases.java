@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Leases by name, timed by the store's clock alone. */
 @Repository
@@ -42,6 +43,13 @@ public class Leases {
                     "LEASE_LOST",
                     "Another replica has taken over %s, and goes on from the stored position.".formatted(lease.name()));
         }
+    }
+
+    /** In one transaction, which fails if another replica has taken over. */
+    @Transactional
+    public void fenced(Lease lease, Runnable writes) {
+        renew(lease);
+        writes.run();
     }
 
     public boolean isHeld(String name) {

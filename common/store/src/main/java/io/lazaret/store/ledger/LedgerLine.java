@@ -1,6 +1,7 @@
 package io.lazaret.store.ledger;
 
 import io.lazaret.store.count.Outcome;
+import io.lazaret.store.delivery.Tally;
 import java.time.LocalDate;
 import java.util.Map;
 
@@ -41,11 +42,9 @@ public record LedgerLine(
     record Account(String source, LocalDate day, Kind kind, String target) {}
 
     /** Sets validation's count of each {@link Outcome}, by name, against the target's. */
-    static LedgerLine of(
-            Account account, Map<String, Long> judged, io.lazaret.store.delivery.Tally delivered, long repaired) {
+    static LedgerLine of(Account account, Map<String, Long> judged, Tally delivered, long repaired) {
         long owed = judged.getOrDefault(Outcome.PASSED.name(), 0L) - delivered.applied() - delivered.refused();
-        // A target cannot tell a synced row that validation sent twice from one that was read twice. Validation's count
-        // can.
+        // Only validation's count tells a synced row that it sent twice from one that was read twice.
         long superseded =
                 account.kind() == Kind.SYNCED_ROWS ? atMost(delivered.superseded(), owed) : delivered.superseded();
         long duplicate = switch (account.kind()) {

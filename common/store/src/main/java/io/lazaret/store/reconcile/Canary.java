@@ -1,5 +1,6 @@
 package io.lazaret.store.reconcile;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ public record Canary(
         @Nullable Long deleteMillis,
         @Nullable Long markerMillis) {
     /** For people. */
-    @com.fasterxml.jackson.annotation.JsonProperty
+    @JsonProperty
     public String timings() {
         return markerReason == null
                 ? "INSERT %d ms, UPDATE %d ms, DELETE %d ms".formatted(insertMillis, updateMillis, deleteMillis)

@@ -4,9 +4,7 @@ import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.pg.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -127,15 +125,11 @@ public class ReconciliationRuns {
                 row.getObject("sync_id", Long.class),
                 row.getObject("healed_by", Long.class),
                 Reconciliation.Status.valueOf(row.getString("status")),
-                instant(row.getTimestamp("started_at")),
-                instant(row.getTimestamp("ended_at")),
+                Sql.instantOrNull(row, "started_at"),
+                Sql.instantOrNull(row, "ended_at"),
                 row.getInt("table_count"),
                 verdict == null ? null : Reconciliation.Verdict.valueOf(verdict),
                 row.getObject("unexplained_count", Long.class),
                 row.getString("cause"));
-    }
-
-    private static @Nullable Instant instant(@Nullable Timestamp time) {
-        return time == null ? null : time.toInstant();
     }
 }

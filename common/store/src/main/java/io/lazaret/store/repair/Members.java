@@ -3,6 +3,7 @@ package io.lazaret.store.repair;
 import com.google.common.collect.Lists;
 import io.lazaret.core.patch.Documents;
 import io.lazaret.platform.crypto.Keyring;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -126,11 +127,7 @@ public class Members {
                         where group_id = any(?) and status = 'QUARANTINED' and first_seen_at > ?
                           and not exists (select from repair_member where repair_id = ? and record_id = r.id)
                         limit ?""")
-                .params(
-                        groupIds.toArray(Integer[]::new),
-                        java.sql.Timestamp.from(repair.proposedAt()),
-                        repair.id(),
-                        limit));
+                .params(groupIds.toArray(Integer[]::new), Timestamp.from(repair.proposedAt()), repair.id(), limit));
     }
 
     public List<Member> ofRecord(long recordId) {

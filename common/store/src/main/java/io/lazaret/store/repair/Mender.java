@@ -1,5 +1,6 @@
 package io.lazaret.store.repair;
 
+import com.google.common.base.Ascii;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Message;
@@ -9,7 +10,6 @@ import io.lazaret.core.patch.Patch;
 import io.lazaret.core.patch.Patcher;
 import io.lazaret.core.patch.Remedy;
 import io.lazaret.core.rules.RuleChain;
-import io.lazaret.core.rules.Rulebook;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.judge.Judgement;
@@ -56,8 +56,7 @@ public class Mender {
 
     /** The rules in force. A stream whose contract is gone has none, and everything of it is masked. */
     public RuleChain chainOf(Cause cause) {
-        Rulebook rules = contracts.current();
-        return rules.forStream(cause.source()).orElseGet(() -> rules.forTable(cause.source(), cause.table()));
+        return contracts.current().forRecordsOf(cause.source(), cause.table());
     }
 
     public @Nullable ObjectNode document(Message message) {
@@ -182,7 +181,7 @@ public class Mender {
         String faults = failed.verdict().violations().stream()
                 .map(violation -> violation.code() + ": " + violation.message())
                 .collect(Collectors.joining("; "));
-        return com.google.common.base.Ascii.truncate(faults, LONGEST_REMARK, "…");
+        return Ascii.truncate(faults, LONGEST_REMARK, "…");
     }
 
     private static Outcome skipped(HeldRecord record, String why) {

@@ -8,17 +8,16 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.repository.Repository;
 
 /** Repairs, by id and by where they stand. Whoever also locks records locks the repair first. */
-public interface RepairRepository extends org.springframework.data.repository.Repository<Repair, Long> {
+public interface RepairRepository extends Repository<Repair, Long> {
     Repair save(Repair repair);
 
     Optional<Repair> findById(long id);
 
     @Lock(LockModeType.PESSIMISTIC_WRITE)
     Optional<Repair> findLockedById(long id);
-
-    List<Repair> findByIdIn(Collection<Long> ids);
 
     List<Repair> findByStatusInAndIdLessThanOrderByIdDesc(Collection<Repair.State> statuses, long before, Limit limit);
 

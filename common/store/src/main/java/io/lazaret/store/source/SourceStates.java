@@ -1,5 +1,6 @@
 package io.lazaret.store.source;
 
+import io.lazaret.platform.pg.Sql;
 import io.lazaret.store.lease.Lease;
 import io.lazaret.store.lease.Leases;
 import io.lazaret.store.source.SourceState.Phase;
@@ -89,7 +90,7 @@ public class SourceStates {
     }
 
     private static SourceState read(ResultSet row, int number) throws SQLException {
-        Timestamp committedAt = row.getTimestamp("committed_at");
+
         Position position = row.getObject("lsn") == null
                 ? null
                 : new Position(
@@ -97,7 +98,7 @@ public class SourceStates {
                         new Position.History(
                                 row.getLong("system_id"), row.getInt("timeline"), row.getLong("publication_oid")),
                         row.getLong("lsn"),
-                        committedAt == null ? null : committedAt.toInstant(),
+                        Sql.instantOrNull(row, "committed_at"),
                         List.of((Integer[]) row.getArray("unseen_xids").getArray()));
         return new SourceState(
                 row.getString("source"), row.getString("slot"), Phase.valueOf(row.getString("phase")), position);

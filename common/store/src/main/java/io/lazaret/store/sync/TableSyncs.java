@@ -11,7 +11,6 @@ import io.lazaret.store.sync.TableSync.Status;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -214,8 +213,8 @@ public class TableSyncs {
                         row.getLong("slots_read"),
                         row.getLong("rows_read"),
                         row.getLong("bytes_read"),
-                        instant(row, "started_at"),
-                        instant(row, "ended_at")));
+                        Sql.instantOrNull(row, "started_at"),
+                        Sql.instantOrNull(row, "ended_at")));
     }
 
     private SyncScope scope(ResultSet row) throws SQLException {
@@ -227,10 +226,5 @@ public class TableSyncs {
                         column == null
                                 ? null
                                 : new KeyRange(column, unseal(row, "range_from"), unseal(row, "range_to")));
-    }
-
-    private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
-        Timestamp time = row.getTimestamp(column);
-        return time == null ? null : time.toInstant();
     }
 }

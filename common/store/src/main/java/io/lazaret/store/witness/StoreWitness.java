@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.lazaret.platform.kafka.TopicWriter;
 import io.lazaret.platform.kafka.Topics;
 import io.lazaret.platform.kafka.WitnessTopic;
+import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.springframework.context.SmartLifecycle;
+import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -21,7 +20,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * has seen.
  */
 @Component
-final class StoreWitness implements SmartLifecycle {
+final class StoreWitness extends BackgroundWork {
     private static final Duration TICK = Duration.ofSeconds(1);
 
     private record Tick(long tick, Instant tickedAt) {}
@@ -31,7 +30,6 @@ final class StoreWitness implements SmartLifecycle {
     private final TransactionTemplate transaction;
     private final LostTime lostTime;
     private long witnessed;
-    private volatile @Nullable Worker worker;
 
     StoreWitness(Topics topics, JdbcClient jdbc, TransactionTemplate transaction, LostTime lostTime) {
         this.topics = topics;
@@ -47,18 +45,18 @@ final class StoreWitness implements SmartLifecycle {
     }
 
     @Override
-    public void start() {
+    protected List<Worker> startWorkers() {
         var topic = new WitnessTopic(topics);
         witnessed = topic.lastTick();
         tick();
-        worker = Worker.start("witness", running -> {
+        return List.of(Worker.start("witness", worker -> {
             try (TopicWriter writer = topic.writer()) {
                 do {
                     tick();
                     WitnessTopic.tell(writer, witnessed);
-                } while (running.sleep(TICK));
+                } while (worker.sleep(TICK));
             }
-        });
+        }));
     }
 
     private void tick() {
@@ -76,16 +74,5 @@ final class StoreWitness implements SmartLifecycle {
                     .update();
             return next;
         }));
-    }
-
-    @Override
-    public void stop() {
-        Optional.ofNullable(worker).ifPresent(Worker::close);
-        worker = null;
-    }
-
-    @Override
-    public boolean isRunning() {
-        return worker != null;
     }
 }

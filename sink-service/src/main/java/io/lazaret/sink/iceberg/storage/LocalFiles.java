@@ -1,11 +1,11 @@
 package io.lazaret.sink.iceberg.storage;
 
+import io.lazaret.platform.disk.Disk;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -143,9 +143,7 @@ public final class LocalFiles implements SupportsPrefixOperations {
     }
 
     private static void forceEntryOf(Path path) throws IOException {
-        try (var folder = FileChannel.open(path.resolveSibling("."))) {
-            folder.force(true);
-        }
+        Disk.force(path.resolveSibling("."));
     }
 
     private static final class Durable extends PositionOutputStream {

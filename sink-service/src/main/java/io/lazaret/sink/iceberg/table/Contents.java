@@ -127,10 +127,6 @@ public final class Contents {
         return file.recordCount() - deletedIn(file.location()).getLongCardinality();
     }
 
-    public long rowCount() {
-        return dataFiles.values().stream().mapToLong(this::rowsIn).sum();
-    }
-
     /** Hands over the live rows of every file in which one may pass the filter. A row is valid only during the call. */
     public void scan(Table table, Schema columns, Expression filter, Consumer<StructLike> rows) throws IOException {
         var evaluator = new InclusiveMetricsEvaluator(table.schema(), filter);

@@ -3,6 +3,7 @@ package io.lazaret.sink.reconcile.compare;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.lazaret.core.event.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -136,7 +137,7 @@ public final class Narrowing {
             throw new IllegalStateException(e);
         } finally {
             threads.shutdownNow();
-            com.google.common.util.concurrent.Uninterruptibles.awaitTerminationUninterruptibly(threads);
+            Uninterruptibles.awaitTerminationUninterruptibly(threads);
         }
     }
 }

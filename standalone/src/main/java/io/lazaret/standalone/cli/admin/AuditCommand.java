@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lazaret.control.audit.ExportFormat;
 import io.lazaret.standalone.cli.ApiClient;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,7 +100,7 @@ public final class AuditCommand {
         public Integer call() throws IOException {
             PrintWriter out = spec.commandLine().getOut();
             var request = Map.of("format", format, "filter", new Filter(actor, action, subject, from, to));
-            try (var in = new java.io.InputStreamReader(api.download("/audit/exports", request), UTF_8)) {
+            try (var in = new InputStreamReader(api.download("/audit/exports", request), UTF_8)) {
                 in.transferTo(out);
             }
             return out.checkError() ? 1 : 0;

@@ -1,5 +1,6 @@
 package io.lazaret.standalone.cli.contract;
 
+import io.lazaret.core.text.Counts;
 import io.lazaret.standalone.cli.ApiClient;
 import io.lazaret.store.contract.ContractFolder;
 import java.io.PrintWriter;
@@ -50,9 +51,8 @@ final class DryRunCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         out.printf(
                 Locale.ROOT,
-                "%,d %s records: %,d would newly fail, %,d would newly pass, %,d would still fail.%n",
-                comparison.path("judged").asLong(),
-                kind,
+                "%s: %,d would newly fail, %,d would newly pass, %,d would still fail.%n",
+                Counts.text(comparison.path("judged").asLong(), kind + " record"),
                 comparison.path("newly_fail").asLong(),
                 comparison.path("newly_pass").asLong(),
                 comparison.path("still_fail").asLong());
