@@ -6,7 +6,7 @@ import io.lazaret.platform.kafka.Topics;
 import io.lazaret.platform.pg.StalledSessions;
 import io.lazaret.platform.work.BackgroundWork;
 import io.lazaret.platform.work.Worker;
-import io.lazaret.sink.apply.Store;
+import io.lazaret.sink.apply.SinkStores;
 import io.lazaret.sink.apply.StoreRoute;
 import io.lazaret.sink.apply.Target;
 import io.lazaret.sink.apply.TargetHandler;
@@ -34,7 +34,7 @@ final class Sinks extends BackgroundWork {
     private final Contracts contracts;
     private final SourceReaders readers;
     private final Topics topics;
-    private final Store store;
+    private final SinkStores store;
     private final Alerts alerts;
     private final AtomicApply atomic;
     private final Clock clock;
@@ -46,7 +46,7 @@ final class Sinks extends BackgroundWork {
             Contracts contracts,
             SourceReaders readers,
             Topics topics,
-            Store store,
+            SinkStores store,
             Alerts alerts,
             AtomicApply atomic,
             Clock clock,

@@ -4,7 +4,7 @@ import io.lazaret.control.security.AccessList;
 import io.lazaret.control.security.FirstAdmin;
 import io.lazaret.control.security.Keys;
 import io.lazaret.control.security.Tokens;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -40,18 +40,18 @@ class AccessPages {
     @PostMapping("/account/password")
     ModelAndView choosePassword(@RequestParam String password) {
         firstAdmin.choosePassword(password);
-        return Outcome.done("Your password is set. It holds until users are configured.", "/account");
+        return FormAnswer.done("Your password is set. It holds until users are configured.", "/account");
     }
 
     @PostMapping("/tokens")
     ModelAndView issue(@RequestParam String name, @RequestParam @Nullable Integer days) {
-        return Outcome.answered("issued", tokens.issue(name, days));
+        return FormAnswer.answered("issued", tokens.issue(name, days));
     }
 
     @PostMapping("/tokens/{id}/revocation")
     ModelAndView revoke(@PathVariable long id) {
         tokens.revoke(id);
-        return Outcome.done("Token %d is revoked.".formatted(id));
+        return FormAnswer.done("Token %d is revoked.".formatted(id));
     }
 
     @GetMapping("/access")
@@ -62,7 +62,7 @@ class AccessPages {
 
     @PostMapping("/keys/rotation")
     ModelAndView rotate() {
-        return Outcome.done("The keys are at generation %d. Back up the keys folder now."
+        return FormAnswer.done("The keys are at generation %d. Back up the keys folder now."
                 .formatted(keys.rotate().generation()));
     }
 }

@@ -5,7 +5,7 @@ import io.lazaret.control.audit.ExportFormat;
 import io.lazaret.control.browse.Page;
 import io.lazaret.platform.blob.Blobs;
 import io.lazaret.store.audit.AuditFilter;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +46,6 @@ class AuditPages {
 
     @PostMapping("/verification")
     ModelAndView verify() {
-        return Outcome.answered("verification", log.verify(null));
+        return FormAnswer.answered("verification", log.verify(null));
     }
 }

@@ -2,7 +2,7 @@ package io.lazaret.ui.alert;
 
 import io.lazaret.control.alert.AlertBoard;
 import io.lazaret.store.alert.Alert;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -34,19 +34,19 @@ class AlertPage {
 
     @PostMapping("/alerts/{id}/acknowledgement")
     ModelAndView acknowledge(@PathVariable long id) {
-        return Outcome.done("Acknowledged by %s. The alert stays open until its cause is gone."
+        return FormAnswer.done("Acknowledged by %s. The alert stays open until its cause is gone."
                 .formatted(board.acknowledge(id).acknowledgedBy()));
     }
 
     @PostMapping("/alerts/{id}/clearance")
     ModelAndView clear(@PathVariable long id) {
         board.clear(id);
-        return Outcome.done("The alert is cleared. It comes back if its cause does.");
+        return FormAnswer.done("The alert is cleared. It comes back if its cause does.");
     }
 
     @PostMapping("/alerts/test")
     ModelAndView test() {
         board.test();
-        return Outcome.done("A test alert was raised and cleared. Both notices are on their way to the webhook.");
+        return FormAnswer.done("A test alert was raised and cleared. Both notices are on their way to the webhook.");
     }
 }

@@ -3,7 +3,7 @@ package io.lazaret.ui.archive;
 import io.lazaret.control.archive.Archive;
 import io.lazaret.control.archive.ArchiveReplays;
 import io.lazaret.control.archive.ScopeRequest;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.beans.PropertyEditorSupport;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -49,12 +49,12 @@ class ArchivePages {
             @RequestParam(defaultValue = "false") boolean closeGap,
             @RequestParam @Nullable Integer rate) {
         long id = replays.start(scope, closeGap, rate).id();
-        return Outcome.done("Replay %d has started.".formatted(id), "/replays/" + id);
+        return FormAnswer.done("Replay %d has started.".formatted(id), "/replays/" + id);
     }
 
     @PostMapping("/replays/{id}/resumption")
     ModelAndView resume(@PathVariable long id) {
         replays.resume(id);
-        return Outcome.done("Replay %d goes on.".formatted(id));
+        return FormAnswer.done("Replay %d goes on.".formatted(id));
     }
 }

@@ -4,7 +4,7 @@ import io.lazaret.control.contract.ContractCatalog;
 import io.lazaret.control.contract.ContractCatalog.ContractDetail;
 import io.lazaret.control.contract.DryRuns;
 import io.lazaret.control.security.MayAdminister;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -45,7 +45,7 @@ class ContractPages {
     @PostMapping("/contracts/rollback")
     ModelAndView rollBack(@RequestParam String name, @RequestParam int version, @RequestParam String reason) {
         catalog.rollBack(name, version, reason);
-        return Outcome.done("Version %d is in force, until the contract's file changes again.".formatted(version));
+        return FormAnswer.done("Version %d is in force, until the contract's file changes again.".formatted(version));
     }
 
     @GetMapping("/contracts/dry-run")
@@ -58,6 +58,6 @@ class ContractPages {
 
     @PostMapping("/contracts/dry-run")
     ModelAndView dryRun(@RequestParam String text) {
-        return Outcome.answered("run", dryRuns.run(text, null, null));
+        return FormAnswer.answered("run", dryRuns.run(text, null, null));
     }
 }

@@ -5,7 +5,7 @@ import io.lazaret.control.erasure.ErasureRequest;
 import io.lazaret.control.erasure.Erasures;
 import io.lazaret.control.erasure.Preservation;
 import io.lazaret.store.erasure.Erasure;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -58,38 +58,38 @@ class ErasurePages {
                             case EVENT_ID -> new ErasureRequest(source, null, null, null, single, reason);
                         })
                 .id();
-        return Outcome.done(
+        return FormAnswer.done(
                 "Erasure %d is requested. Nothing is removed until it is approved.".formatted(id), "/erasures/" + id);
     }
 
     @PostMapping("/erasures/{id}/approval")
     ModelAndView approve(@PathVariable long id, @RequestParam(defaultValue = "") String value) {
         erasures.approve(id, parts(value));
-        return Outcome.done("Erasure %d is approved.".formatted(id));
+        return FormAnswer.done("Erasure %d is approved.".formatted(id));
     }
 
     @PostMapping("/erasures/{id}/rejection")
     ModelAndView reject(@PathVariable long id) {
         erasures.reject(id);
-        return Outcome.done("Erasure %d is rejected. Nothing was removed.".formatted(id));
+        return FormAnswer.done("Erasure %d is rejected. Nothing was removed.".formatted(id));
     }
 
     @PostMapping("/erasures/{id}/resumption")
     ModelAndView resume(@PathVariable long id) {
         erasures.resume(id);
-        return Outcome.done("Erasure %d goes on.".formatted(id));
+        return FormAnswer.done("Erasure %d goes on.".formatted(id));
     }
 
     @PostMapping("/legal-holds")
     ModelAndView place(@RequestParam @Nullable String source, @RequestParam @Nullable String reason) {
-        return Outcome.done("%s is under legal hold."
+        return FormAnswer.done("%s is under legal hold."
                 .formatted(preservation.place(source, reason).source()));
     }
 
     @PostMapping("/legal-holds/{id}/release")
     ModelAndView release(@PathVariable long id, @RequestParam @Nullable String reason) {
         preservation.release(id, reason);
-        return Outcome.done("Legal hold %d is released.".formatted(id));
+        return FormAnswer.done("Legal hold %d is released.".formatted(id));
     }
 
     /** A key has one part on each line. */

@@ -69,7 +69,7 @@ class Refusals {
     }
 
     private static ModelAndView answer(HttpServletRequest request, HttpStatus status, String message) {
-        return request.getMethod().equals("POST") ? Outcome.refused(message) : page(status, message);
+        return request.getMethod().equals("POST") ? FormAnswer.refused(message) : page(status, message);
     }
 
     private static ModelAndView page(HttpStatus status, String explanation) {

@@ -2,7 +2,7 @@ package io.lazaret.ui.gate;
 
 import io.lazaret.control.gate.Gates;
 import io.lazaret.store.gate.Trip;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,6 +35,6 @@ class GatePages {
     @PostMapping("/gates/trips/{id}/release")
     ModelAndView release(@PathVariable long id, @RequestParam String reason) {
         Trip trip = gates.release(id, reason, null);
-        return Outcome.done("Gate %s is released for %s.".formatted(trip.gate(), trip.source()));
+        return FormAnswer.done("Gate %s is released for %s.".formatted(trip.gate(), trip.source()));
     }
 }

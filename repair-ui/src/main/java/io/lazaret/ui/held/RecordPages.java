@@ -8,7 +8,7 @@ import io.lazaret.control.browse.Reveals;
 import io.lazaret.core.rules.Stage;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -61,7 +61,7 @@ class RecordPages {
     @PostMapping("/groups/{id}/note")
     ModelAndView note(@PathVariable int id, @RequestParam String note) {
         browse.setNote(id, note);
-        return Outcome.done(
+        return FormAnswer.done(
                 note.isBlank() ? "The note is removed." : "The note is saved. Everyone sees it beside this group.");
     }
 }

@@ -5,7 +5,7 @@ import io.lazaret.control.browse.Page;
 import io.lazaret.control.browse.Revealed;
 import io.lazaret.control.browse.Reveals;
 import io.lazaret.store.reveal.Reveal;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import io.lazaret.ui.frame.Show;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
@@ -53,7 +53,7 @@ class RevealPages {
     ModelAndView request(
             @RequestParam List<Long> records, @RequestParam String reason, @RequestParam @Nullable Integer minutes) {
         long id = reveals.request(records, reason, minutes).reveal().id();
-        return Outcome.done("Asked. An approver or an admin must grant it.", "/reveals/" + id);
+        return FormAnswer.done("Asked. An approver or an admin must grant it.", "/reveals/" + id);
     }
 
     @GetMapping("/{id}")
@@ -68,20 +68,20 @@ class RevealPages {
     @PostMapping("/{id}/grant")
     ModelAndView grant(@PathVariable long id) {
         Reveal reveal = reveals.grant(id).reveal();
-        return Outcome.done(
+        return FormAnswer.done(
                 "Granted to %s for %s.".formatted(reveal.requester(), Show.count(reveal.minutes(), "minute")));
     }
 
     @PostMapping("/{id}/refusal")
     ModelAndView refuse(@PathVariable long id) {
         reveals.refuse(id);
-        return Outcome.done("The request is refused.");
+        return FormAnswer.done("The request is refused.");
     }
 
     @PostMapping("/{id}/end")
     ModelAndView end(@PathVariable long id) {
         reveals.end(id);
-        return Outcome.done("Reveal %d has ended.".formatted(id), "/reveals/" + id);
+        return FormAnswer.done("Reveal %d has ended.".formatted(id), "/reveals/" + id);
     }
 
     /** The browser leaves the page when the grant ends, so the values do not stay on an unattended screen. */

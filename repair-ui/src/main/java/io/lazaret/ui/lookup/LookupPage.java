@@ -2,7 +2,7 @@ package io.lazaret.ui.lookup;
 
 import io.lazaret.control.browse.Lookup;
 import io.lazaret.core.error.LazaretException;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -39,6 +39,6 @@ class LookupPage {
         List<String> values = IntStream.range(0, way.inputs().size())
                 .mapToObj(i -> form.getOrDefault("value" + i, ""))
                 .toList();
-        return Outcome.answered("answer", lookup.find(way.ask(values)));
+        return FormAnswer.answered("answer", lookup.find(way.ask(values)));
     }
 }

@@ -6,7 +6,7 @@ import io.lazaret.control.proof.ReportExport;
 import io.lazaret.store.reconcile.Explanation;
 import io.lazaret.store.reconcile.Finding;
 import io.lazaret.store.reconcile.Reconciliation;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +62,13 @@ class ReconciliationPages {
     @PostMapping("/sources/{name}/reconciliations")
     ModelAndView start(@PathVariable String name) {
         long id = reconciliations.start(new Reconciliations.Request(name, null)).id();
-        return Outcome.done("The reconciliation of %s has been asked for.".formatted(name), "/reconciliations/" + id);
+        return FormAnswer.done(
+                "The reconciliation of %s has been asked for.".formatted(name), "/reconciliations/" + id);
     }
 
     @PostMapping("/reconciliations/{id}/healing")
     ModelAndView heal(@PathVariable long id) {
-        return Outcome.done(
+        return FormAnswer.done(
                 "The rows are being synced, and will then be checked again.",
                 "/reconciliations/" + reconciliations.heal(id).id());
     }
@@ -75,6 +76,6 @@ class ReconciliationPages {
     @PostMapping("/reconciliations/{id}/cancellation")
     ModelAndView cancel(@PathVariable long id) {
         reconciliations.cancel(id);
-        return Outcome.done("The reconciliation is cancelled.");
+        return FormAnswer.done("The reconciliation is cancelled.");
     }
 }

@@ -14,7 +14,7 @@ import io.lazaret.control.security.Narrowed;
 import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import io.lazaret.ui.frame.Show;
 import java.time.Clock;
 import java.time.Duration;
@@ -96,7 +96,7 @@ class ProposalPage {
             RecordFilter filter,
             @RequestParam Means by,
             @RequestParam Map<String, String> inputs) {
-        return Outcome.answered(
+        return FormAnswer.answered(
                 "preview", repairs.preview(new RepairForm(by, inputs).toProposal(new Scope(ids, filter), null)));
     }
 
@@ -110,7 +110,7 @@ class ProposalPage {
             @RequestParam Map<String, String> inputs) {
         Instant until = standingDays == null ? null : clock.instant().plus(Duration.ofDays(standingDays));
         RepairView repair = repairs.propose(new RepairForm(by, inputs).toProposal(new Scope(ids, filter), until));
-        return Outcome.done(
+        return FormAnswer.done(
                 "Proposed for %s. Nothing reaches a target until it is approved."
                         .formatted(Show.count(repair.records(), "record")),
                 "/repairs/" + repair.id());

@@ -7,7 +7,7 @@ import io.lazaret.core.patch.Remedy;
 import io.lazaret.store.job.ReplayJob;
 import io.lazaret.store.repair.Forecast;
 import io.lazaret.store.repair.Repair;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -67,7 +67,7 @@ class RepairPages {
             @PathVariable long id, @RequestParam String digest, @RequestParam(defaultValue = "true") boolean replay) {
         RepairView repair = repairs.approve(id, digest, replay);
         String next = replay ? "Its replay has started." : "Its records wait until someone starts the replay.";
-        return Outcome.done(
+        return FormAnswer.done(
                 "Approved. " + (repair.action() == Remedy.Action.DROP ? "Its records are dropped." : next),
                 "/repairs/" + id);
     }
@@ -75,13 +75,13 @@ class RepairPages {
     @PostMapping("/repairs/{id}/rejection")
     ModelAndView reject(@PathVariable long id, @RequestParam String reason) {
         repairs.reject(id, reason);
-        return Outcome.done("Repair %d is rejected. Its records are back in quarantine.".formatted(id));
+        return FormAnswer.done("Repair %d is rejected. Its records are back in quarantine.".formatted(id));
     }
 
     @PostMapping("/repairs/{id}/withdrawal")
     ModelAndView withdraw(@PathVariable long id) {
         repairs.withdraw(id);
-        return Outcome.done(
+        return FormAnswer.done(
                 "Repair %d is withdrawn. Its records that had not left are back in quarantine.".formatted(id));
     }
 }

@@ -9,7 +9,7 @@ import io.lazaret.store.job.ReplayJob;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.job.TaskState;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import io.lazaret.ui.frame.Show;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -60,13 +60,13 @@ class ReplayPages {
     ModelAndView start(@RequestParam @Nullable Long repairId, RecordFilter filter) {
         ReplayJob job = replays.start(
                 new Replays.Request(ReplayJobs.KIND, repairId, null, repairId == null ? filter : null, null));
-        return Outcome.done(
+        return FormAnswer.done(
                 "The replay of %s has started.".formatted(Show.count(job.total(), "record")), "/replays/" + job.id());
     }
 
     @PostMapping("/replays/{id}/cancellation")
     ModelAndView cancel(@PathVariable long id) {
         all.cancel(id);
-        return Outcome.done("Replay %d is cancelled. Records that were already sent still arrive.".formatted(id));
+        return FormAnswer.done("Replay %d is cancelled. Records that were already sent still arrive.".formatted(id));
     }
 }

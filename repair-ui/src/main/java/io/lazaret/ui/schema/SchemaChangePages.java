@@ -6,7 +6,7 @@ import io.lazaret.control.schema.Drains;
 import io.lazaret.control.schema.SchemaChangeView;
 import io.lazaret.control.schema.SchemaDecisions;
 import io.lazaret.core.schema.Decision;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -59,14 +59,14 @@ class SchemaChangePages {
                                 ? new DecisionForm(decisions.get(id)).columnsIn(fields)
                                 : null,
                         reason));
-        return Outcome.done("Approved.", "/schema-changes/" + id);
+        return FormAnswer.done("Approved.", "/schema-changes/" + id);
     }
 
     @PostMapping("/drain")
     ModelAndView beginDrain(@RequestParam String dataset) {
         Dataset chosen = Dataset.parse(dataset);
         Drains.Drain drain = drains.begin(chosen.source(), chosen.table());
-        return Outcome.done(
+        return FormAnswer.done(
                 "The drain covers what was written until now.",
                 UriComponentsBuilder.fromUriString("/sources/{source}/drain?table={table}&position={position}")
                         .encode()

@@ -5,7 +5,7 @@ import io.lazaret.control.operate.SourceStatuses;
 import io.lazaret.control.schema.ShadowTables;
 import io.lazaret.core.schema.Mapping;
 import io.lazaret.store.shadow.Shadow;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -55,7 +55,7 @@ class ShadowPages {
                 filled(fields, "rename."), List.copyOf(filled(fields, "omit.").keySet()), filled(fields, "retype."));
         Shadow shadow = shadows.start(
                 new ShadowTables.Request(chosen.source(), chosen.table(), target, contractVersion, mapping));
-        return Outcome.done("A sync is filling the shadow.", "/shadows/" + shadow.id());
+        return FormAnswer.done("A sync is filling the shadow.", "/shadows/" + shadow.id());
     }
 
     /** By column. */
@@ -78,24 +78,24 @@ class ShadowPages {
     @PostMapping("/shadows/{id}/comparison")
     ModelAndView compare(@PathVariable long id) {
         shadows.compare(id);
-        return Outcome.done("Both tables were read.");
+        return FormAnswer.done("Both tables were read.");
     }
 
     @PostMapping("/shadows/{id}/promotion")
     ModelAndView promote(@PathVariable long id, @RequestParam String reason) {
         shadows.promote(id, reason);
-        return Outcome.done("The shadow is live. The former table is kept up beside it.");
+        return FormAnswer.done("The shadow is live. The former table is kept up beside it.");
     }
 
     @PostMapping("/shadows/{id}/rollback")
     ModelAndView rollBack(@PathVariable long id, @RequestParam String reason) {
         shadows.rollBack(id, reason);
-        return Outcome.done("The former table is live again.");
+        return FormAnswer.done("The former table is live again.");
     }
 
     @PostMapping("/shadows/{id}/ending")
     ModelAndView end(@PathVariable long id) {
         shadows.end(id);
-        return Outcome.done("The table beside the live one is dropped.");
+        return FormAnswer.done("The table beside the live one is dropped.");
     }
 }

@@ -3,7 +3,7 @@ package io.lazaret.ui.source;
 import io.lazaret.control.operate.SourceOperations;
 import io.lazaret.control.operate.SourceStatuses;
 import io.lazaret.control.operate.Syncs;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -40,30 +40,31 @@ class SourcePages {
     @PostMapping("/sources/{name}/pause")
     ModelAndView pause(@PathVariable String name, @RequestParam String reason) {
         operations.pause(name, reason);
-        return Outcome.done(name + " is paused. Its changes wait in Kafka.");
+        return FormAnswer.done(name + " is paused. Its changes wait in Kafka.");
     }
 
     @PostMapping("/sources/{name}/resume")
     ModelAndView resume(@PathVariable String name) {
         operations.resume(name);
-        return Outcome.done("The pause of %s has ended.".formatted(name));
+        return FormAnswer.done("The pause of %s has ended.".formatted(name));
     }
 
     @PostMapping("/sources/{name}/slot-release")
     ModelAndView releaseSlot(@PathVariable String name, @RequestParam String reason) {
         operations.releaseSlot(name, reason);
-        return Outcome.done("The slot is released. %s stays halted until all its tables are synced.".formatted(name));
+        return FormAnswer.done(
+                "The slot is released. %s stays halted until all its tables are synced.".formatted(name));
     }
 
     @PostMapping("/sources/{name}/retirement")
     ModelAndView retire(@PathVariable String name) {
         operations.retire(name);
-        return Outcome.done(name + " drains, and then drops its slot and publication.");
+        return FormAnswer.done(name + " drains, and then drops its slot and publication.");
     }
 
     @PostMapping("/sources/{name}/table-retirement")
     ModelAndView retireTable(@PathVariable String name, @RequestParam String table) {
         operations.retireTable(name, table);
-        return Outcome.done(table + " is retired. A sync of it brings it back.");
+        return FormAnswer.done(table + " is retired. A sync of it brings it back.");
     }
 }

@@ -3,7 +3,7 @@ package io.lazaret.ui.source;
 import io.lazaret.control.operate.SyncReport;
 import io.lazaret.control.operate.SyncRequest;
 import io.lazaret.control.operate.Syncs;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
@@ -30,25 +30,25 @@ class SyncActions {
             @PathVariable String name, @RequestParam String table, @RequestParam String from, @RequestParam String to) {
         var request = new SyncRequest(table.isEmpty(), table.isEmpty() ? null : List.of(table), given(from), given(to));
         SyncReport sync = syncs.start(name, request);
-        return Outcome.done("Sync %d has started: %s.".formatted(sync.id(), sync.reason()));
+        return FormAnswer.done("Sync %d has started: %s.".formatted(sync.id(), sync.reason()));
     }
 
     @PostMapping("/{id}/pause")
     ModelAndView pause(@PathVariable String name, @PathVariable long id) {
         syncs.pause(name, id);
-        return Outcome.done("Sync %d is paused. Changes keep streaming.".formatted(id));
+        return FormAnswer.done("Sync %d is paused. Changes keep streaming.".formatted(id));
     }
 
     @PostMapping("/{id}/resume")
     ModelAndView resume(@PathVariable String name, @PathVariable long id) {
         syncs.resume(name, id);
-        return Outcome.done("Sync %d goes on from where it was.".formatted(id));
+        return FormAnswer.done("Sync %d goes on from where it was.".formatted(id));
     }
 
     @PostMapping("/{id}/cancellation")
     ModelAndView cancel(@PathVariable String name, @PathVariable long id) {
         syncs.cancel(name, id);
-        return Outcome.done("Sync %d is cancelled. The rows that it had read stay in the targets.".formatted(id));
+        return FormAnswer.done("Sync %d is cancelled. The rows that it had read stay in the targets.".formatted(id));
     }
 
     private static @Nullable String given(String text) {

@@ -5,7 +5,7 @@ import io.lazaret.control.delivery.Targets;
 import io.lazaret.control.intake.Streams;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.delivery.Settlement;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import io.lazaret.ui.frame.Show;
 import java.util.Comparator;
 import java.util.List;
@@ -62,7 +62,7 @@ class SettlementPages {
     @PostMapping("/settlements")
     ModelAndView settle(@RequestParam String stream, @RequestParam String name, @RequestParam @Nullable String target) {
         Settlement settlement = settlements.settle(stream, name, target);
-        return Outcome.done(
+        return FormAnswer.done(
                 "Settled %s.".formatted(Show.count(settlement.eventCount(), "event")),
                 "/settlements/%s/%s".formatted(settlement.stream(), settlement.name()));
     }

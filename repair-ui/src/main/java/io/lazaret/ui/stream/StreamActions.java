@@ -1,7 +1,7 @@
 package io.lazaret.ui.stream;
 
 import io.lazaret.control.intake.StreamControls;
-import io.lazaret.ui.frame.Outcome;
+import io.lazaret.ui.frame.FormAnswer;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -22,18 +22,18 @@ class StreamActions {
     @PostMapping("/pause")
     ModelAndView pause(@PathVariable String name, @RequestParam String reason) {
         controls.pause(name, reason);
-        return Outcome.done(name + " is paused. Intake goes on, and its records wait in Kafka.");
+        return FormAnswer.done(name + " is paused. Intake goes on, and its records wait in Kafka.");
     }
 
     @PostMapping("/resume")
     ModelAndView resume(@PathVariable String name, @RequestParam String reason) {
         controls.resume(name, reason);
-        return Outcome.done("The pause of %s has ended.".formatted(name));
+        return FormAnswer.done("The pause of %s has ended.".formatted(name));
     }
 
     @PostMapping("/gap-acceptance")
     ModelAndView acceptGap(@PathVariable String name, @RequestParam String reason) {
         controls.acceptGap(name, reason);
-        return Outcome.done(name + " goes on without the records in the gap.");
+        return FormAnswer.done(name + " goes on without the records in the gap.");
     }
 }

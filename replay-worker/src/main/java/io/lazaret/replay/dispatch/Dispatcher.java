@@ -9,13 +9,13 @@ import io.lazaret.store.audit.Audit;
 import io.lazaret.store.job.ReplayJobs;
 import io.lazaret.store.quarantine.Cause;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.Groups;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.Payloads;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
-import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.quarantine.Transition;
 import io.lazaret.store.repair.Forecast;
 import io.lazaret.store.repair.Members;
@@ -110,11 +110,11 @@ public class Dispatcher {
     private boolean applyStanding(Repair candidate) {
         List<Cause> causes =
                 candidate.groupIds().stream().map(id -> groups.get(id).cause()).toList();
-        List<Tally> tallies = census.tallies(RecordFilter.ANY).stream()
+        List<GroupTally> tallies = census.tallies(RecordFilter.ANY).stream()
                 .filter(tally -> causes.stream().anyMatch(tally.group().cause()::isLike))
                 .toList();
         Set<Integer> alike = tallies.stream().map(tally -> tally.group().id()).collect(Collectors.toSet());
-        long total = tallies.stream().mapToLong(Tally::records).sum();
+        long total = tallies.stream().mapToLong(GroupTally::records).sum();
         if (Objects.equals(caughtUpAt.get(candidate.id()), total) || members.unmet(candidate, alike, 1).length == 0) {
             caughtUpAt.put(candidate.id(), total);
             return false;

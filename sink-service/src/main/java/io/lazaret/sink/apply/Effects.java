@@ -5,9 +5,9 @@ import io.lazaret.core.event.Event;
 import io.lazaret.core.event.Operation;
 import io.lazaret.platform.kafka.ReplayMark;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.delivery.TargetCounts.Scope;
+import io.lazaret.store.delivery.TargetTally;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -137,11 +137,11 @@ final class Effects {
         counts.entrySet().stream()
                 .filter(entry -> !ReplayMark.isBatch(entry.getKey().batch()))
                 .map(entry -> tallyOf(entry.getValue()))
-                .reduce(Tally::plus)
+                .reduce(TargetTally::plus)
                 .ifPresent(tally -> route.committed(tally, corrections));
     }
 
-    private static Tally tallyOf(long[] sums) {
-        return new Tally(sums[0], sums[1], sums[2], sums[3]);
+    private static TargetTally tallyOf(long[] sums) {
+        return new TargetTally(sums[0], sums[1], sums[2], sums[3]);
     }
 }

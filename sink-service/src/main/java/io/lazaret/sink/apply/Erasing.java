@@ -38,7 +38,7 @@ final class Erasing {
             return;
         }
         askedAtNanos = System.nanoTime();
-        Store store = route.store();
+        SinkStores store = route.store();
         Set<Integer> answerable = own;
         for (ErasureOrder order : store.erasures().owed(route.source(), route.target(), answerable)) {
             store.marks().refresh();

@@ -2,8 +2,8 @@ package io.lazaret.sink.apply;
 
 import io.lazaret.core.event.Barrier;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Report(
         List<Receipt> receipts,
         List<Long> arrivedSyncs,
-        Map<TargetCounts.Scope, Tally> totals,
+        Map<TargetCounts.Scope, TargetTally> totals,
         @Nullable Barrier complete,
         boolean more) {
     public Report {

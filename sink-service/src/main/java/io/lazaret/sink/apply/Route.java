@@ -8,7 +8,7 @@ import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.config.DeleteMode;
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetTally;
 import java.util.List;
 
 /** What applying one source to one target needs from the configuration and the store. */
@@ -38,5 +38,5 @@ public interface Route {
     void quarantine(List<Refusal> refusals);
 
     /** For the metrics: what a target has just committed, and how many of those events were corrections. */
-    default void committed(Tally tally, long corrections) {}
+    default void committed(TargetTally tally, long corrections) {}
 }

@@ -9,19 +9,19 @@ import io.lazaret.core.schema.Migration;
 import io.lazaret.core.schema.TableName;
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.platform.config.DeleteMode;
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.quarantine.Reason;
 import io.lazaret.store.quarantine.Withheld;
 import java.util.List;
 
 /** One source and one target, as the configuration and the store have them. */
-public record StoreRoute(String source, String target, Store store, TargetMeters meters) implements Route {
-    public StoreRoute(String source, String target, Store store) {
+public record StoreRoute(String source, String target, SinkStores store, TargetMeters meters) implements Route {
+    public StoreRoute(String source, String target, SinkStores store) {
         this(source, target, store, new TargetMeters(store.meters(), source, target));
     }
 
     @Override
-    public void committed(Tally tally, long corrections) {
+    public void committed(TargetTally tally, long corrections) {
         meters.count(tally, corrections);
     }
 

@@ -6,7 +6,7 @@ import io.lazaret.core.event.Message;
 import io.lazaret.core.event.Operation;
 import io.lazaret.platform.kafka.ReplayMark;
 import io.lazaret.platform.kafka.TopicBatch;
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetTally;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -68,7 +68,7 @@ public final class TargetMeters {
                 .register(registry);
     }
 
-    void count(Tally tally, long corrected) {
+    void count(TargetTally tally, long corrected) {
         applied.increment((double) tally.applied());
         superseded.increment((double) tally.superseded());
         duplicate.increment((double) tally.duplicate());

@@ -2,8 +2,8 @@ package io.lazaret.sink.apply;
 
 import io.lazaret.core.schema.TableSchema;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public interface TargetTransaction {
 
     void receipt(List<Receipt> receipts);
 
-    void count(TargetCounts.Scope scope, Tally tally);
+    void count(TargetCounts.Scope scope, TargetTally tally);
 
     void commit() throws SQLException;
 }

@@ -22,11 +22,11 @@ import org.springframework.stereotype.Component;
 /** Puts a stage between a valid topic and a target's tables, for a source that asks for whole transactions. */
 @Component
 public final class AtomicApply {
-    private final Unsettled unsettled;
+    private final OpenHolds unsettled;
     private final Obstacles obstacles;
     private final Alerts alerts;
 
-    AtomicApply(Unsettled unsettled, Obstacles obstacles, Alerts alerts) {
+    AtomicApply(OpenHolds unsettled, Obstacles obstacles, Alerts alerts) {
         this.unsettled = unsettled;
         this.obstacles = obstacles;
         this.alerts = alerts;

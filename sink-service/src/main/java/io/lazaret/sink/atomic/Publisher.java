@@ -12,7 +12,7 @@ import io.lazaret.platform.work.Worker;
 import io.lazaret.sink.apply.BatchApplier;
 import io.lazaret.sink.apply.StoreRoute;
 import io.lazaret.sink.apply.TargetHandler;
-import io.lazaret.sink.atomic.Unsettled.Blocker;
+import io.lazaret.sink.atomic.OpenHolds.Blocker;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,13 +47,13 @@ final class Publisher {
     private final StoreRoute route;
     private final Topic topic;
     private final BatchApplier applier;
-    private final Unsettled unsettled;
+    private final OpenHolds unsettled;
     private final StopNotice notice;
     private final Set<Hold> stagedRefusals = new HashSet<>();
     private @Nullable Stop stop;
     private long retryAtNanos;
 
-    Publisher(Stage.Owner target, StoreRoute route, Topic topic, Unsettled unsettled, StopNotice notice) {
+    Publisher(Stage.Owner target, StoreRoute route, Topic topic, OpenHolds unsettled, StopNotice notice) {
         this.stage = target.stage();
         this.route = route;
         this.topic = topic;

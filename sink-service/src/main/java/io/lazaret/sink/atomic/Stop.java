@@ -4,7 +4,7 @@ import io.lazaret.core.event.Change;
 import io.lazaret.core.event.Marker;
 import io.lazaret.core.event.Message;
 import io.lazaret.core.wire.MessageReader;
-import io.lazaret.sink.atomic.Unsettled.Blocker;
+import io.lazaret.sink.atomic.OpenHolds.Blocker;
 import io.lazaret.store.delivery.KeyIds;
 import java.util.ArrayList;
 import java.util.HashMap;

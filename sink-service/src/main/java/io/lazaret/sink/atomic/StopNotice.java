@@ -1,7 +1,7 @@
 package io.lazaret.sink.atomic;
 
 import io.lazaret.core.version.Lsn;
-import io.lazaret.sink.atomic.Unsettled.Blocker;
+import io.lazaret.sink.atomic.OpenHolds.Blocker;
 import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.delivery.TargetProgress;
 import io.lazaret.store.obstacle.Obstacle;

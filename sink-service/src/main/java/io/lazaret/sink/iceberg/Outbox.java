@@ -6,8 +6,8 @@ import io.lazaret.core.version.Version;
 import io.lazaret.sink.apply.Report;
 import io.lazaret.sink.apply.Route;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ record Outbox(CommitLog log, Route route) {
                 .update();
     }
 
-    void count(TargetCounts.Scope scope, Tally tally) {
+    void count(TargetCounts.Scope scope, TargetTally tally) {
         log.sql(
                         """
                 insert into lake_count as c values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (reader, day, batch, synced) do update
@@ -66,14 +66,14 @@ record Outbox(CommitLog log, Route route) {
         return new Report(receipts, List.copyOf(syncs), totals(), complete, receipts.size() == RECEIPTS_AT_ONCE);
     }
 
-    private Map<TargetCounts.Scope, Tally> totals() {
-        var totals = new HashMap<TargetCounts.Scope, Tally>();
+    private Map<TargetCounts.Scope, TargetTally> totals() {
+        var totals = new HashMap<TargetCounts.Scope, TargetTally>();
         log.sql("""
                 update lake_count set reported = true where reader = ? and not reported
                 returning day, batch, synced, applied, superseded, duplicate, refused""").query(row -> {
             totals.put(
                     new TargetCounts.Scope(row.getObject(1, LocalDate.class), row.getString(2), row.getBoolean(3)),
-                    new Tally(row.getLong(4), row.getLong(5), row.getLong(6), row.getLong(7)));
+                    new TargetTally(row.getLong(4), row.getLong(5), row.getLong(6), row.getLong(7)));
         });
         return totals;
     }

@@ -10,8 +10,8 @@ import io.lazaret.sink.apply.Route;
 import io.lazaret.sink.apply.TargetTable;
 import io.lazaret.sink.apply.TargetTransaction;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +68,7 @@ record Turn(Route route, CommitLog log, Tables tables, Clock clock) implements T
     }
 
     @Override
-    public void count(TargetCounts.Scope scope, Tally tally) {
+    public void count(TargetCounts.Scope scope, TargetTally tally) {
         outbox().count(scope, tally);
     }
 

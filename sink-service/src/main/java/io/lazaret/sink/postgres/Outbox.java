@@ -5,8 +5,8 @@ import io.lazaret.core.schema.TableName;
 import io.lazaret.core.version.Version;
 import io.lazaret.sink.apply.Report;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ final class Outbox {
                 returning sync_id""", source).query((row, number) -> row.getLong(1)).list();
     }
 
-    private Map<TargetCounts.Scope, Tally> totals() {
+    private Map<TargetCounts.Scope, TargetTally> totals() {
         if (!hasReported) {
             // A store that was restored lacks some of what it was told.
             session.sql("""
@@ -65,14 +65,14 @@ final class Outbox {
                     where ctid = any (array(select ctid from lazaret.counts where source = ? and day >= current_date - ? for update skip locked))""", source, DAYS_TOLD_AGAIN).update();
             hasReported = true;
         }
-        var totals = new HashMap<TargetCounts.Scope, Tally>();
+        var totals = new HashMap<TargetCounts.Scope, TargetTally>();
         session.sql("""
                 update lazaret.counts set reported = true
                 where ctid = any (array(select ctid from lazaret.counts where source = ? and not reported for update skip locked))
                 returning day, batch, synced, applied, superseded, duplicate, refused""", source).query(row -> {
             totals.put(
                     new TargetCounts.Scope(row.getObject(1, LocalDate.class), row.getString(2), row.getBoolean(3)),
-                    new Tally(row.getLong(4), row.getLong(5), row.getLong(6), row.getLong(7)));
+                    new TargetTally(row.getLong(4), row.getLong(5), row.getLong(6), row.getLong(7)));
         });
         return totals;
     }

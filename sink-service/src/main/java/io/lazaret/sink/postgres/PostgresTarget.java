@@ -20,8 +20,8 @@ import io.lazaret.sink.apply.TargetTable;
 import io.lazaret.sink.apply.TargetTransaction;
 import io.lazaret.sink.atomic.Stage;
 import io.lazaret.store.delivery.Receipt;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.erasure.ErasureOrder;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -245,7 +245,7 @@ public final class PostgresTarget implements Stage.Owner {
         }
 
         @Override
-        public void count(TargetCounts.Scope scope, Tally tally) {
+        public void count(TargetCounts.Scope scope, TargetTally tally) {
             session.sql(
                             """
                     insert into lazaret.counts as c values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (source, day, batch, synced) do update

@@ -24,7 +24,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 
 /** Sends one canary from a source to its targets: a row that is inserted, updated and deleted, or else a marker. */
-record CanaryFlight(String source, Ends ends, Continuity continuity, Stores stores, Pulse pulse) {
+record CanaryFlight(String source, Ends ends, Continuity continuity, ReconcileStores stores, Pulse pulse) {
     private static final String TABLE = "lazaret_canary";
     private static final List<Column> COLUMNS = List.of(
             new Column("id", "uuid", "uuid", false),

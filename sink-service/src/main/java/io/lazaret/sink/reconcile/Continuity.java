@@ -23,7 +23,7 @@ import java.util.Set;
  * Follows a position in the source's log through capture, validation and a target. Each of them halts at a gap, so a
  * stage that has passed the position without a halt has everything before it.
  */
-record Continuity(String source, Ends ends, Stores stores, Pulse pulse) {
+record Continuity(String source, Ends ends, ReconcileStores stores, Pulse pulse) {
     private record Stage(String component, String name, long lsn) {}
 
     /** Waits until every target has all that the source has committed by now. */

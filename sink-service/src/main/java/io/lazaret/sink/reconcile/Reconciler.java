@@ -37,13 +37,13 @@ final class Reconciler extends BackgroundWork {
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
     private static final Duration LONGEST_BETWEEN_SCHEDULE_LOOKS = Duration.ofMinutes(1);
 
-    private final Stores stores;
+    private final ReconcileStores stores;
     private final ReconcileProperties settings;
     private final Set<String> inHand = ConcurrentHashMap.newKeySet();
     private final Map<String, Instant> lastScheduleLook = new ConcurrentHashMap<>();
     private final Map<String, Instant> lastCanary = new ConcurrentHashMap<>();
 
-    Reconciler(Stores stores) {
+    Reconciler(ReconcileStores stores) {
         this.stores = stores;
         this.settings = stores.properties().reconcile();
     }

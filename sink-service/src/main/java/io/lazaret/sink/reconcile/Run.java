@@ -37,7 +37,7 @@ final class Run {
     private record Result(Finding finding, List<Difference> differences) {}
 
     private final Reconciliation job;
-    private final Stores stores;
+    private final ReconcileStores stores;
     private final Tenure tenure;
     private final Continuity way;
     private final RowHash hash = new RowHash(ThreadLocalRandom.current().nextLong());

@@ -9,12 +9,12 @@ import java.util.function.BooleanSupplier;
 final class Tenure implements AutoCloseable {
     private static final Duration RENEWAL = Duration.ofSeconds(1);
 
-    private final Stores stores;
+    private final ReconcileStores stores;
     private final Lease lease;
     private final Worker keeper;
     private volatile boolean wanted = true;
 
-    Tenure(Stores stores, Lease lease, BooleanSupplier isWanted) {
+    Tenure(ReconcileStores stores, Lease lease, BooleanSupplier isWanted) {
         this.stores = stores;
         this.lease = lease;
         keeper = Worker.start(

@@ -7,9 +7,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.lazaret.core.schema.TableName;
 import io.lazaret.store.contract.Contracts;
-import io.lazaret.store.count.Counts;
 import io.lazaret.store.count.Outcome;
 import io.lazaret.store.count.Tally;
+import io.lazaret.store.count.ValidationCounts;
 import io.lazaret.store.obstacle.Obstacles;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
@@ -197,7 +197,7 @@ class GatesTest {
         var scope = new Tally.Scope(LocalDate.EPOCH, TableName.ofStream(stream), "earlier", false, 0, 0);
         IntStream.range(0, passed + held)
                 .forEach(i -> tally.add(scope, i < held ? Outcome.HELD : Outcome.PASSED, List.of()));
-        lazaret.bean(Counts.class).add(stream, Instant.now().minus(Duration.ofHours(1)), tally);
+        lazaret.bean(ValidationCounts.class).add(stream, Instant.now().minus(Duration.ofHours(1)), tally);
     }
 
     private static void send(String stream, int good, int bad) {

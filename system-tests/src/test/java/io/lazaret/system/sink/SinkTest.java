@@ -17,9 +17,9 @@ import io.lazaret.store.alert.Alerts;
 import io.lazaret.store.delivery.Holding;
 import io.lazaret.store.delivery.Holdings;
 import io.lazaret.store.delivery.Receipts;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
 import io.lazaret.store.delivery.TargetProgress;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.quarantine.RecordKeys;
 import io.lazaret.store.schema.SchemaRegistry;
 import io.lazaret.system.kit.TestDatabase;
@@ -387,7 +387,7 @@ class SinkTest {
             sales.send(sale("march", "b", 2, "4.00", NOON));
             await().untilAsserted(
                             () -> assertThat(lazaret.bean(TargetCounts.class).ofBatch("sales", "march"))
-                                    .containsEntry("warehouse", new Tally(3, 0, 1, 1)));
+                                    .containsEntry("warehouse", new TargetTally(3, 0, 1, 1)));
             assertThat(dw.rows("select id, amount from events.sales order by id"))
                     .containsExactly("a|10.00", "b|5.00");
             assertThat(

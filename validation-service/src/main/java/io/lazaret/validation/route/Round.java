@@ -55,7 +55,7 @@ final class Round {
     private final String source;
     private final TopicWriter valid;
     private final Editions editions;
-    private final Services services;
+    private final ValidationStores stores;
     private final MessageReader reader = new MessageReader();
     private final MessageWriter writer = new MessageWriter();
 
@@ -76,13 +76,13 @@ final class Round {
     /** The first record whose rule has the action {@code fail}. Nothing after it is published. */
     private @Nullable Rejection failure;
 
-    Round(String source, TopicWriter valid, Editions editions, Services services) {
+    Round(String source, TopicWriter valid, Editions editions, ValidationStores stores) {
         this.source = source;
         this.valid = valid;
         this.editions = editions;
-        this.services = services;
-        redeliveries = new Redeliveries(source, services.progress());
-        erased = services.marks().current(source);
+        this.stores = stores;
+        redeliveries = new Redeliveries(source, stores.progress());
+        erased = stores.marks().current(source);
     }
 
     /** Says how many entries it took. That is all of them, unless a rule has failed the source. */
@@ -98,7 +98,7 @@ final class Round {
     private boolean failsToo(TopicBatch.Entry entry) {
         Message message = reader.read(entry.value());
         return (message instanceof Change || message instanceof RawEvent)
-                && services.judge().verdict(message, Judge.chainOf(message, rulebookOf(entry)))
+                && stores.judge().verdict(message, Judge.chainOf(message, rulebookOf(entry)))
                         instanceof Verdict.Rejected rejected
                 && rejected.action() == Action.FAIL;
     }
@@ -149,7 +149,7 @@ final class Round {
         List<Violation> warnings = List.of();
         if (head.operation() != Operation.DELETE && (chain.version() != 0 || head.image() == Change.Image.TOO_LARGE)) {
             var change = (Change) reader.read(entry.value());
-            Verdict verdict = services.judge().verdict(change, chain);
+            Verdict verdict = stores.judge().verdict(change, chain);
             if (verdict instanceof Verdict.Rejected rejected) {
                 valid.send(entry.partition(), entry.key(), writer.write(change.withheld()));
                 offerToShadows(entry, change);
@@ -165,13 +165,13 @@ final class Round {
     /** A shadow under another contract version may take what the rules in force withhold. */
     private void offerToShadows(TopicBatch.Entry entry, Change change) {
         if (shadows == null) {
-            shadows = services.shadows().open(source);
+            shadows = stores.shadows().open(source);
         }
         for (Shadow shadow : shadows) {
             Integer version = shadow.otherVersion();
             if (version != null
                     && shadow.name().equals(change.table())
-                    && services.judge().verdict(change, services.contracts().version(version))
+                    && stores.judge().verdict(change, stores.contracts().version(version))
                             instanceof Verdict.Accepted) {
                 valid.send(
                         entry.partition(),
@@ -183,7 +183,7 @@ final class Round {
 
     private HeldTables heldTables() {
         if (heldTables == null) {
-            heldTables = services.changes().holding(source);
+            heldTables = stores.changes().holding(source);
         }
         return heldTables;
     }
@@ -200,7 +200,7 @@ final class Round {
                 false,
                 chain.version(),
                 chain.version());
-        Judgement judgement = services.judge().judge(raw, chain);
+        Judgement judgement = stores.judge().judge(raw, chain);
         if (erased.covers(judgement instanceof Judgement.Passed typed ? typed.message() : raw)) {
             leaveOut(scope);
         } else if (judgement instanceof Judgement.Passed passed) {
@@ -253,20 +253,20 @@ final class Round {
     private Rulebook rulebookOf(TopicBatch.Entry entry) {
         int edition = editions.of(entry);
         if (edition != rulebook.edition()) {
-            rulebook = services.contracts().edition(edition);
+            rulebook = stores.contracts().edition(edition);
         }
         return rulebook;
     }
 
     private Withheld withheld(Rejection rejection) {
-        Withheld withheld = services.judge().withheld(rejection.message(), rejection.chain(), rejection.verdict());
+        Withheld withheld = stores.judge().withheld(rejection.message(), rejection.chain(), rejection.verdict());
         return rejection.awaited() == null ? withheld : withheld.waitingFor(rejection.awaited());
     }
 
     /** Call it once, in the transaction that moves the offsets. */
     void store() {
         List<Admission> admissions =
-                services.quarantine().hold(held.stream().map(this::withheld).toList());
+                stores.quarantine().hold(held.stream().map(this::withheld).toList());
         for (int i = 0; i < held.size(); i++) {
             if (admissions.get(i) == Admission.ERASED) {
                 leaveOut(held.get(i).scope());
@@ -277,15 +277,15 @@ final class Round {
                         held.get(i).verdict().codes());
             }
         }
-        services.files().mustScrub(source, batchesWithErased);
-        services.counts().add(source, services.clock().instant(), tally);
-        services.progress().advance(source, redeliveries.highestVersions(), barriers);
-        redeliveries.lastLines().forEach((batch, line) -> services.progress().judgedThrough(source, batch, line));
+        stores.files().mustScrub(source, batchesWithErased);
+        stores.counts().add(source, stores.clock().instant(), tally);
+        stores.progress().advance(source, redeliveries.highestVersions(), barriers);
+        redeliveries.lastLines().forEach((batch, line) -> stores.progress().judgedThrough(source, batch, line));
         if (failure != null) {
             List<String> codes = failure.verdict().codes();
             String cause = "a record of %s failed with %s, and is in quarantine"
                     .formatted(failure.scope().table(), String.join(", ", codes));
-            services.trips()
+            stores.trips()
                     .pause(
                             source,
                             codes.contains("BAD_SIGNATURE") ? GateProperties.SIGNATURE : GateProperties.FAIL,

@@ -16,26 +16,26 @@ final class Router implements TopicHandler {
     private final String source;
     private final String reader;
     private final TopicWriter valid;
-    private final Services services;
+    private final ValidationStores stores;
     private boolean paused = true;
     private boolean leftRecords;
 
-    Router(String source, String reader, TopicWriter valid, Services services) {
+    Router(String source, String reader, TopicWriter valid, ValidationStores stores) {
         this.source = source;
         this.reader = reader;
         this.valid = valid;
-        this.services = services;
+        this.stores = stores;
     }
 
     @Override
     public <T> T withOffsets(OffsetWork<T> work) {
-        return services.offsets().with(reader, work);
+        return stores.offsets().with(reader, work);
     }
 
     /** A new pause is noticed by the first batch that meets it, so an idle router asks the store nothing. */
     @Override
     public boolean isPaused() {
-        paused = paused && services.obstacles().isPaused(source);
+        paused = paused && stores.obstacles().isPaused(source);
         return paused;
     }
 
@@ -48,22 +48,22 @@ final class Router implements TopicHandler {
     public void handle(TopicBatch batch) {
         Editions editions = Editions.NONE;
         if (!batch.entries().stream().allMatch(entry -> Wire.isBarrier(entry.value()))) {
-            if (services.obstacles().isPaused(source)) {
+            if (stores.obstacles().isPaused(source)) {
                 leftRecords = true;
                 return;
             }
             editions = claim(batch);
         }
-        var round = new Round(source, valid, editions, services);
+        var round = new Round(source, valid, editions, stores);
         int taken = round.route(batch.entries());
         valid.awaitAcknowledged();
 
         leftRecords = taken < batch.entries().size();
         TopicBatch done = leftRecords ? batch.first(taken) : batch;
         List<Claims.Claim> ended = editions.endedBy(done);
-        services.offsets().commit(reader, done, () -> {
+        stores.offsets().commit(reader, done, () -> {
             round.store();
-            services.claims().remove(source, ended);
+            stores.claims().remove(source, ended);
         });
     }
 
@@ -71,13 +71,13 @@ final class Router implements TopicHandler {
     private Editions claim(TopicBatch batch) {
         return withOffsets((offsets, connection) -> {
             offsets.advance(connection, batch.first(0));
-            Rulebook current = services.contracts().current();
+            Rulebook current = stores.contracts().current();
             // A claim on an edition that lacks the stream's contract could never be honoured.
             if (Wire.isRawEvent(batch.entries().get(0).value())) {
                 Judge.chainOfStream(source, current);
             }
-            Editions editions = Editions.of(batch, services.claims().open(source), current.edition());
-            services.claims().add(source, editions.fresh());
+            Editions editions = Editions.of(batch, stores.claims().open(source), current.edition());
+            stores.claims().add(source, editions.fresh());
             return editions;
         });
     }

@@ -21,14 +21,14 @@ final class Routers extends BackgroundWork {
     private final LazaretProperties properties;
     private final SourceReaders readers;
     private final Topics topics;
-    private final Services services;
+    private final ValidationStores stores;
     private final Map<String, Worker> routers = new ConcurrentHashMap<>();
 
-    Routers(LazaretProperties properties, SourceReaders readers, Topics topics, Services services) {
+    Routers(LazaretProperties properties, SourceReaders readers, Topics topics, ValidationStores stores) {
         this.properties = properties;
         this.readers = readers;
         this.topics = topics;
-        this.services = services;
+        this.stores = stores;
     }
 
     @Override
@@ -40,7 +40,7 @@ final class Routers extends BackgroundWork {
 
     private void startMissing(Worker worker) {
         properties
-                .sourcesAndStreams(services.contracts().current())
+                .sourcesAndStreams(stores.contracts().current())
                 .forEach(source -> routers.computeIfAbsent(source, this::startRouter));
         worker.sleep(Duration.ofSeconds(1));
     }
@@ -54,12 +54,12 @@ final class Routers extends BackgroundWork {
                         "%s has %d partitions and %s has %d, so a key's changes could not stay in order. Records wait in the first. Give both the same number."
                                 .formatted(raw.name(), raw.partitions(), valid.name(), valid.partitions()));
             }
-            return new Router(source, reader, topics.writer(valid), services);
+            return new Router(source, reader, topics.writer(valid), stores);
         });
     }
 
     private void forgetLargeRecords(Worker worker) throws IOException {
-        topics.forgetExpiredLargeRecords(services.clock().instant());
+        topics.forgetExpiredLargeRecords(stores.clock().instant());
         worker.sleep(Duration.ofHours(1));
     }
 

@@ -11,12 +11,12 @@ import io.lazaret.store.audit.Audit;
 import io.lazaret.store.quarantine.Cause;
 import io.lazaret.store.quarantine.Census;
 import io.lazaret.store.quarantine.Group;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.Groups;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.HeldRecords;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
-import io.lazaret.store.quarantine.Tally;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -66,7 +66,7 @@ public class Browse {
                 .get(0);
     }
 
-    private List<GroupView> describe(List<Tally> tallies, Predicate<Tally> qualifies) {
+    private List<GroupView> describe(List<GroupTally> tallies, Predicate<GroupTally> qualifies) {
         Set<Integer> shown = tallies.stream()
                 .filter(qualifies)
                 .map(tally -> tally.group().id())
@@ -77,7 +77,7 @@ public class Browse {
         Map<Integer, Groups.Note> notes = groups.notes();
         return tallies.stream()
                 .filter(tally -> shown.contains(tally.group().id()))
-                .collect(Collectors.groupingBy(Tally::group))
+                .collect(Collectors.groupingBy(GroupTally::group))
                 .entrySet()
                 .stream()
                 .map(entry -> {
@@ -96,9 +96,9 @@ public class Browse {
                             group.owner(),
                             entry.getValue().stream()
                                     .filter(tally -> tally.status().isOpen())
-                                    .mapToLong(Tally::records)
+                                    .mapToLong(GroupTally::records)
                                     .sum(),
-                            Tally.byStatus(entry.getValue()),
+                            GroupTally.byStatus(entry.getValue()),
                             came.perHour(),
                             oldest.get(group.id()),
                             came.lastAt(),
@@ -124,8 +124,8 @@ public class Browse {
 
     @Narrowed(Right.BROWSE)
     public RecordPage list(RecordFilter filter, Page.Request request) {
-        List<Tally> all = visibleTallies(filter);
-        List<Tally> matching =
+        List<GroupTally> all = visibleTallies(filter);
+        List<GroupTally> matching =
                 all.stream().filter(tally -> filter.matches(tally.status())).toList();
         Page<RecordView> page = request.fetch(
                 limit -> views.of(records.find(census.newest(filter, matching, request.before(), limit))).stream()
@@ -133,7 +133,10 @@ public class Browse {
                         .toList(),
                 RecordView::id);
         return new RecordPage(
-                matching.stream().mapToLong(Tally::records).sum(), Tally.byStatus(all), page.items(), page.next());
+                matching.stream().mapToLong(GroupTally::records).sum(),
+                GroupTally.byStatus(all),
+                page.items(),
+                page.next());
     }
 
     @Narrowed(Right.BROWSE)
@@ -153,7 +156,7 @@ public class Browse {
         return views.of(found);
     }
 
-    private List<Tally> visibleTallies(RecordFilter filter) {
+    private List<GroupTally> visibleTallies(RecordFilter filter) {
         return census.tallies(filter.withStatus(null)).stream()
                 .filter(tally ->
                         Actor.current().may(Right.BROWSE, tally.group().cause().source()))

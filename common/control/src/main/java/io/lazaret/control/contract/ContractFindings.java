@@ -7,8 +7,8 @@ import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.config.LazaretProperties;
 import io.lazaret.store.contract.ContractVersion;
-import io.lazaret.store.count.Counts;
 import io.lazaret.store.count.Outcome;
+import io.lazaret.store.count.ValidationCounts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -33,9 +33,9 @@ public class ContractFindings {
 
     private final ContractCatalog catalog;
     private final LazaretProperties properties;
-    private final Counts counts;
+    private final ValidationCounts counts;
 
-    ContractFindings(ContractCatalog catalog, LazaretProperties properties, Counts counts) {
+    ContractFindings(ContractCatalog catalog, LazaretProperties properties, ValidationCounts counts) {
         this.catalog = catalog;
         this.properties = properties;
         this.counts = counts;

@@ -15,8 +15,8 @@ import io.lazaret.store.delivery.SettlementBook;
 import io.lazaret.store.delivery.SettlementPins;
 import io.lazaret.store.quarantine.Cause;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.store.quarantine.Tally;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -128,7 +128,7 @@ public class Settlements {
 
     private List<Settlement.Held> heldBackFrom(String target, String stream) {
         var counts = new TreeMap<String, Long>();
-        for (Tally tally : census.tallies(RecordFilter.ANY)) {
+        for (GroupTally tally : census.tallies(RecordFilter.ANY)) {
             Cause cause = tally.group().cause();
             if (tally.status().isOpen()
                     && cause.source().equals(stream)

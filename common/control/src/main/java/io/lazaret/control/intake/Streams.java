@@ -14,10 +14,10 @@ import io.lazaret.platform.config.StreamProperties;
 import io.lazaret.store.batch.Batch;
 import io.lazaret.store.batch.Batches;
 import io.lazaret.store.contract.Contracts;
-import io.lazaret.store.count.Counts;
 import io.lazaret.store.count.Outcome;
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.count.ValidationCounts;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.judge.Judge;
 import io.lazaret.store.obstacle.Obstacle;
 import io.lazaret.store.obstacle.Obstacles;
@@ -68,7 +68,7 @@ public class Streams {
     private final LazaretProperties properties;
     private final Contracts contracts;
     private final Batches batches;
-    private final Counts counts;
+    private final ValidationCounts counts;
     private final TargetCounts targetCounts;
     private final Obstacles obstacles;
     private final Clock clock;
@@ -77,7 +77,7 @@ public class Streams {
             LazaretProperties properties,
             Contracts contracts,
             Batches batches,
-            Counts counts,
+            ValidationCounts counts,
             TargetCounts targetCounts,
             Obstacles obstacles,
             Clock clock) {
@@ -104,7 +104,7 @@ public class Streams {
         StreamProperties settings = properties.streamOf(stream);
         Optional<Obstacle> worst = worstObstacle(stream);
         Instant now = clock.instant();
-        List<Counts.Count> day = counts.between(stream, now.minus(Duration.ofDays(1)), now);
+        List<ValidationCounts.Count> day = counts.between(stream, now.minus(Duration.ofDays(1)), now);
         return new StreamReport(
                 stream,
                 chain.owner(stream),
@@ -148,13 +148,13 @@ public class Streams {
     }
 
     private BatchReport report(Batch batch, boolean repeated) {
-        Map<String, Tally> byTarget = targetCounts.ofBatch(batch.stream(), batch.id());
-        List<Counts.Count> judged = counts.ofBatch(batch.stream(), batch.id());
-        Tally delivered = properties.targets().keySet().stream()
-                .map(target -> byTarget.getOrDefault(target, new Tally(0, 0, 0, 0)))
+        Map<String, TargetTally> byTarget = targetCounts.ofBatch(batch.stream(), batch.id());
+        List<ValidationCounts.Count> judged = counts.ofBatch(batch.stream(), batch.id());
+        TargetTally delivered = properties.targets().keySet().stream()
+                .map(target -> byTarget.getOrDefault(target, new TargetTally(0, 0, 0, 0)))
                 .min(Comparator.comparingLong(
                         tally -> tally.applied() + tally.superseded() + tally.duplicate() + tally.refused()))
-                .orElse(new Tally(records(judged, Outcome.PASSED), 0, 0, 0));
+                .orElse(new TargetTally(records(judged, Outcome.PASSED), 0, 0, 0));
         // An older version of an event is applied too: to the history.
         long applied = delivered.applied() + delivered.superseded();
         long held = records(judged, Outcome.HELD) + delivered.refused();
@@ -189,7 +189,7 @@ public class Streams {
                 batch.receivedBy());
     }
 
-    private static List<BatchReport.ReasonCount> reasons(List<Counts.Count> judged) {
+    private static List<BatchReport.ReasonCount> reasons(List<ValidationCounts.Count> judged) {
         Map<Outcome, BatchReport.Effect> effects = Map.of(
                 Outcome.HELD,
                 BatchReport.Effect.HELD,
@@ -199,7 +199,8 @@ public class Streams {
                 BatchReport.Effect.WARNED);
         return judged.stream()
                 .filter(count -> !count.reason().isEmpty() && effects.containsKey(count.outcome()))
-                .sorted(Comparator.comparingLong(Counts.Count::records).reversed())
+                .sorted(Comparator.comparingLong(ValidationCounts.Count::records)
+                        .reversed())
                 .map(count -> new BatchReport.ReasonCount(
                         count.reason(),
                         requireNonNull(effects.get(count.outcome())),
@@ -208,10 +209,10 @@ public class Streams {
                 .toList();
     }
 
-    private static long records(List<Counts.Count> judged, Outcome outcome) {
+    private static long records(List<ValidationCounts.Count> judged, Outcome outcome) {
         return judged.stream()
                 .filter(count -> count.outcome() == outcome && count.reason().isEmpty())
-                .mapToLong(Counts.Count::records)
+                .mapToLong(ValidationCounts.Count::records)
                 .sum();
     }
 

@@ -11,8 +11,8 @@ import io.lazaret.control.overview.Overview;
 import io.lazaret.store.alert.Alert;
 import io.lazaret.store.monitor.DeskFigures;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.reconcile.Canaries;
 import io.lazaret.store.reconcile.Canary;
 import io.lazaret.store.reconcile.Reconciliation;
@@ -80,7 +80,7 @@ class StateGauges {
         }
         desk.replayedLately()
                 .forEach((ending, records) -> readings.add(Figure.REPLAY_RECORDS, records, "ending", word(ending)));
-        List<Tally> tallies = census.tallies(RecordFilter.ANY);
+        List<GroupTally> tallies = census.tallies(RecordFilter.ANY);
         for (Flow flow : overview.flows()) {
             readings.add(Figure.STATUS, 1, SOURCE, flow.name(), "status", word(flow.status()));
             flow.targets().forEach(target -> readTarget(readings, flow.name(), target));
@@ -108,8 +108,8 @@ class StateGauges {
         }
     }
 
-    private void readQuarantine(Readings readings, Flow flow, List<Tally> tallies, Instant now) {
-        for (Tally tally : tallies) {
+    private void readQuarantine(Readings readings, Flow flow, List<GroupTally> tallies, Instant now) {
+        for (GroupTally tally : tallies) {
             readings.add(
                     Figure.QUARANTINE_RECORDS,
                     tally.records(),

@@ -16,8 +16,8 @@ import io.lazaret.store.ledger.LedgerLine;
 import io.lazaret.store.monitor.Lag;
 import io.lazaret.store.monitor.Lags;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.reconcile.Reconciliation;
 import io.lazaret.store.reconcile.ReconciliationRuns;
 import java.time.Duration;
@@ -73,7 +73,7 @@ class Flows {
     /** Sources, then streams. */
     List<Flow> at(Instant now) {
         List<Lag> current = lags.current();
-        List<Tally> open = census.tallies(RecordFilter.ANY).stream()
+        List<GroupTally> open = census.tallies(RecordFilter.ANY).stream()
                 .filter(tally -> tally.status().isOpen())
                 .toList();
         var flows = new ArrayList<Flow>();
@@ -102,9 +102,9 @@ class Flows {
             @Nullable String cause,
             List<Flow.Arrival> arrivals,
             Flow.@Nullable Capture capture,
-            List<Tally> open,
+            List<GroupTally> open,
             Instant now) {
-        List<Tally> own = open.stream()
+        List<GroupTally> own = open.stream()
                 .filter(tally -> tally.group().cause().source().equals(name))
                 .toList();
         return new Flow(
@@ -112,7 +112,7 @@ class Flows {
                 status.name(),
                 cause,
                 volumes.since(name, now.minus(Duration.ofHours(1))),
-                own.stream().mapToLong(Tally::records).sum(),
+                own.stream().mapToLong(GroupTally::records).sum(),
                 census.oldestByGroup(own).values().stream()
                         .min(Comparator.naturalOrder())
                         .orElse(null),

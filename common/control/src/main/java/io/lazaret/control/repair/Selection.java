@@ -6,10 +6,10 @@ import io.lazaret.control.security.Actor;
 import io.lazaret.control.security.Right;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.HeldRecord;
 import io.lazaret.store.quarantine.RecordFilter;
 import io.lazaret.store.quarantine.Status;
-import io.lazaret.store.quarantine.Tally;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +41,7 @@ public record Selection(
         }
         if (filter != null) {
             RecordFilter exact = filter.status() == null ? filter.withStatus(usual) : filter;
-            List<Tally> tallies = census.tallies(exact).stream()
+            List<GroupTally> tallies = census.tallies(exact).stream()
                     .filter(tally ->
                             Actor.current().may(right, tally.group().cause().source()))
                     .toList();
@@ -56,7 +56,10 @@ public record Selection(
                             ? 0
                             : Math.max(
                                     0,
-                                    tallies.stream().mapToLong(Tally::records).sum() - ids.length));
+                                    tallies.stream()
+                                                    .mapToLong(GroupTally::records)
+                                                    .sum()
+                                            - ids.length));
         }
         List<Long> given = requireNonNull(recordIds);
         if (given.isEmpty() || given.size() > MOST_RECORDS || given.stream().anyMatch(Objects::isNull)) {

@@ -12,8 +12,8 @@ import io.lazaret.platform.pg.Slot;
 import io.lazaret.platform.work.Failures;
 import io.lazaret.store.quarantine.Cause;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.schema.MigrationProgress;
 import io.lazaret.store.schema.SchemaChanges;
 import io.lazaret.store.source.Position;
@@ -122,7 +122,7 @@ public class Drains {
                             && cause.table().equals(table)
                             && cause.schemaChange() == null;
                 })
-                .mapToLong(Tally::records)
+                .mapToLong(GroupTally::records)
                 .sum();
     }
 

@@ -14,8 +14,8 @@ import io.lazaret.core.schema.Decision;
 import io.lazaret.core.schema.ShapeChange;
 import io.lazaret.store.contract.Contracts;
 import io.lazaret.store.quarantine.Census;
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.RecordFilter;
-import io.lazaret.store.quarantine.Tally;
 import io.lazaret.store.schema.MigrationProgress;
 import io.lazaret.store.schema.SchemaChange;
 import io.lazaret.store.schema.SchemaChanges;
@@ -124,7 +124,7 @@ public class SchemaDecisions {
     private SchemaChangeView view(SchemaChange stored) {
         ShapeChange change = stored.change();
         Integer group = stored.groupId();
-        List<Tally> tallies = group == null ? List.of() : census.tallies(RecordFilter.ofGroup(group));
+        List<GroupTally> tallies = group == null ? List.of() : census.tallies(RecordFilter.ofGroup(group));
         return new SchemaChangeView(
                 stored.id(),
                 stored.source(),
@@ -146,9 +146,9 @@ public class SchemaDecisions {
                 group,
                 tallies.stream()
                         .filter(tally -> tally.status().isOpen())
-                        .mapToLong(Tally::records)
+                        .mapToLong(GroupTally::records)
                         .sum(),
-                Tally.byStatus(tallies),
+                GroupTally.byStatus(tallies),
                 stored.approval() == null ? warnings(stored) : List.of(),
                 progress.waitsFor(stored));
     }

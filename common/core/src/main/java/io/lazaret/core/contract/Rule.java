@@ -24,4 +24,11 @@ public record Rule(
                 .distinct()
                 .toList();
     }
+
+    /** The pointers of the values that it looks at. */
+    public List<String> reads() {
+        return Stream.concat(Stream.of(must), Stream.ofNullable(when))
+                .flatMap(expression -> expression.reads().stream())
+                .toList();
+    }
 }

@@ -18,18 +18,12 @@ public final class Guessing {
             return false;
         }
         return chain.contract().rules().stream()
-                .map(Guessing::reads)
+                .map(Rule::reads)
                 .filter(reads -> patch.replacement() != null
                         || reads.stream()
                                 .anyMatch(read -> stepsAt(patch, read).findAny().isPresent()))
                 .flatMap(List::stream)
                 .anyMatch(read -> !chain.masks().isOpen(read) && !isTyped(patch, read));
-    }
-
-    private static List<String> reads(Rule rule) {
-        return Stream.concat(Stream.of(rule.must()), Stream.ofNullable(rule.when()))
-                .flatMap(expression -> expression.reads().stream())
-                .toList();
     }
 
     /** Whether all of the value comes from the patch's author. */

@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The BUSINESS stage for one rule. */
@@ -43,7 +42,7 @@ final class RuleJudge {
             }
         } catch (BadValue e) {
             // A missing price is one fault, however many rules need the price.
-            if (reads().noneMatch(findings::blames)) {
+            if (rule.reads().stream().noneMatch(findings::blames)) {
                 findings.add(Stage.BUSINESS, Action.QUARANTINE, undecided(e, values));
             }
         }
@@ -51,11 +50,6 @@ final class RuleJudge {
 
     private boolean holds(Expression condition, @Nullable Object[] values, int[] slots, Instant now) {
         return Values.as(Boolean.class, condition.evaluate(values, slots, now, zone));
-    }
-
-    private Stream<String> reads() {
-        return Stream.concat(Stream.of(rule.must()), Stream.ofNullable(rule.when()))
-                .flatMap(expression -> expression.reads().stream());
     }
 
     private Violation undecided(BadValue cause, @Nullable Object[] values) {

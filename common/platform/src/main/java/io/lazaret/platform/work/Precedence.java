@@ -8,6 +8,7 @@ public final class Precedence {
     private Precedence() {}
 
     /** Lowers the current thread to about a quarter of a usual share. The JVM needs the launcher's options for that. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
     public static void giveWay() {
         Thread.currentThread().setPriority(Thread.MIN_PRIORITY);
     }

@@ -12,15 +12,16 @@ class WorkerTest {
     void aJobThatDiesOfAnErrorIsReportedAndStartedAgain() throws InterruptedException {
         var rounds = new CountDownLatch(2);
         var causes = new CopyOnWriteArrayList<String>();
-        Worker.Job job = worker -> {
+        Worker.Job job = unused -> {
             rounds.countDown();
             throw new StackOverflowError("a value");
         };
 
-        try (var unused = Worker.start("test", job, causes::add)) {
-            assertThat(rounds.await(30, TimeUnit.SECONDS)).isTrue();
-        }
+        Worker worker = Worker.start("test", job, causes::add);
+        boolean ranAgain = rounds.await(30, TimeUnit.SECONDS);
+        worker.close();
 
+        assertThat(ranAgain).isTrue();
         assertThat(causes.get(0)).startsWith("java.lang.StackOverflowError at ").doesNotContain("a value");
     }
 }

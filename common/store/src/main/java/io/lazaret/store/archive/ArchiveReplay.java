@@ -1,6 +1,6 @@
 package io.lazaret.store.archive;
 
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.job.Replay;
 import io.lazaret.store.job.ReplayJob;
 import java.time.Instant;
@@ -37,7 +37,7 @@ public record ArchiveReplay(
         long segmentsDone,
         long total,
         Counts counts,
-        Map<String, Tally> targets)
+        Map<String, TargetTally> targets)
         implements Replay {
 
     public static final String KIND = "archive";

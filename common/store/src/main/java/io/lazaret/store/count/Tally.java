@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts gathered in memory, on their way to {@link Counts#add}. */
+/** Counts gathered in memory, on their way to {@link ValidationCounts#add}. */
 public final class Tally {
     /**
      * Whose records are counted.

@@ -27,7 +27,7 @@ public class TargetCounts {
     }
 
     /** Takes a running total, so it may be told more than once and in any order. */
-    public void record(String target, String source, Scope scope, Tally total) {
+    public void record(String target, String source, Scope scope, TargetTally total) {
         jdbc.sql("""
                 insert into target_count as c (source, batch, target, day, synced, applied, superseded, duplicate, refused)
                 values (?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -55,16 +55,16 @@ public class TargetCounts {
     }
 
     /** By target, over all days. The empty batch is the changes of a source, without its READs. */
-    public Map<String, Tally> ofBatch(String source, String batch) {
-        var tallies = new TreeMap<String, Tally>();
+    public Map<String, TargetTally> ofBatch(String source, String batch) {
+        var tallies = new TreeMap<String, TargetTally>();
         jdbc.sql(
                         "select target, applied, superseded, duplicate, refused from target_count where source = ? and batch = ? and not synced")
                 .params(source, batch)
                 .query(row -> {
                     tallies.merge(
                             row.getString(1),
-                            new Tally(row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)),
-                            Tally::plus);
+                            new TargetTally(row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)),
+                            TargetTally::plus);
                 });
         return tallies;
     }

@@ -87,13 +87,13 @@ public final class Judge {
     /** What a mask shows and a patch edits. There is none for bytes that do not parse, or a row that was too large. */
     public Optional<ObjectNode> document(Message message) {
         if (message instanceof Change change) {
-            return Optional.ofNullable(change.after()).map(Documents::ofRow);
+            return Optional.ofNullable(change.after()).map(RecordDocuments::ofRow);
         }
         if (message instanceof Event event) {
-            return Optional.of(
-                    Documents.ofFact(event.row(), schemas.get(event.source(), event.table(), event.schemaVersion())));
+            return Optional.of(RecordDocuments.ofFact(
+                    event.row(), schemas.get(event.source(), event.table(), event.schemaVersion())));
         }
-        return Documents.ofRaw(
+        return RecordDocuments.ofRaw(
                 (RawEvent) message,
                 contracts
                         .current()
@@ -148,7 +148,7 @@ public final class Judge {
         }
         Row row = change.after();
         if (patched != null) {
-            row = Documents.toRow(patched, schemaOf(change));
+            row = RecordDocuments.toRow(patched, schemaOf(change));
             List<Violation> faults = PatchedRows.faultsOf(patched, row, change, schemaOf(change));
             if (!faults.isEmpty()) {
                 return new Judgement.Failed(chain, new Verdict.Rejected(Stage.SCHEMA, faults, Action.QUARANTINE, null));
@@ -196,7 +196,7 @@ public final class Judge {
         var values = new HashMap<String, String>();
         document(message)
                 .ifPresent(document -> fields.forEach(
-                        field -> values.computeIfAbsent(field, name -> Documents.text(document.path(name)))));
+                        field -> values.computeIfAbsent(field, name -> RecordDocuments.text(document.path(name)))));
         return values;
     }
 

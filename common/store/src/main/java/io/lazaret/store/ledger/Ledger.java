@@ -2,8 +2,8 @@ package io.lazaret.store.ledger;
 
 import io.lazaret.core.schema.TableName;
 import io.lazaret.platform.config.LazaretProperties;
-import io.lazaret.store.delivery.Tally;
 import io.lazaret.store.delivery.TargetCounts;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.ledger.LedgerLine.Account;
 import io.lazaret.store.ledger.LedgerLine.Kind;
 import java.sql.ResultSet;
@@ -23,7 +23,7 @@ import org.springframework.transaction.annotation.Transactional;
 /** Sets validation's counts against the targets'. Each side commits its counts with its offsets, so crashes change neither. */
 @Repository
 public class Ledger {
-    private static final Tally NOTHING = new Tally(0, 0, 0, 0);
+    private static final TargetTally NOTHING = new TargetTally(0, 0, 0, 0);
 
     private final JdbcClient jdbc;
     private final LazaretProperties properties;
@@ -48,8 +48,8 @@ public class Ledger {
                                 .merge(row.getString(4), row.getLong(5), Long::sum);
                     }
                 });
-        var delivered = new HashMap<Account, Tally>();
-        var repaired = new HashMap<Account, Tally>();
+        var delivered = new HashMap<Account, TargetTally>();
+        var repaired = new HashMap<Account, TargetTally>();
         jdbc.sql("""
                         select day, synced, target, batch = ?, sum(applied), sum(superseded), sum(duplicate), sum(refused)
                         from target_count where source = ? and day between ? and ? and target = any (?)
@@ -61,7 +61,7 @@ public class Ledger {
                     (row.getBoolean(4) ? repaired : delivered)
                             .put(
                                     account(source, row, row.getString(3)),
-                                    new Tally(row.getLong(5), row.getLong(6), row.getLong(7), row.getLong(8)));
+                                    new TargetTally(row.getLong(5), row.getLong(6), row.getLong(7), row.getLong(8)));
                 });
         return Stream.concat(judged.keySet().stream(), delivered.keySet().stream())
                 .distinct()

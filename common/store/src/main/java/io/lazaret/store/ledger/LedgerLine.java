@@ -1,7 +1,7 @@
 package io.lazaret.store.ledger;
 
 import io.lazaret.store.count.Outcome;
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetTally;
 import java.time.LocalDate;
 import java.util.Map;
 
@@ -42,7 +42,7 @@ public record LedgerLine(
     record Account(String source, LocalDate day, Kind kind, String target) {}
 
     /** Sets validation's count of each {@link Outcome}, by name, against the target's. */
-    static LedgerLine of(Account account, Map<String, Long> judged, Tally delivered, long repaired) {
+    static LedgerLine of(Account account, Map<String, Long> judged, TargetTally delivered, long repaired) {
         long owed = judged.getOrDefault(Outcome.PASSED.name(), 0L) - delivered.applied() - delivered.refused();
         // Only validation's count tells a synced row that it sent twice from one that was read twice.
         long superseded =

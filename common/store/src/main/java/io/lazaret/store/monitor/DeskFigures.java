@@ -1,7 +1,7 @@
 package io.lazaret.store.monitor;
 
+import io.lazaret.store.quarantine.GroupTally;
 import io.lazaret.store.quarantine.Status;
-import io.lazaret.store.quarantine.Tally;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -25,9 +25,9 @@ public class DeskFigures {
     }
 
     /** The ages in seconds at {@link #PERCENTILES} of the counted records, or none. Of very many, a sample is read. */
-    public List<Double> ages(List<Tally> tallies) {
-        double share =
-                MOST_RECORDS_READ / tallies.stream().mapToLong(Tally::records).sum();
+    public List<Double> ages(List<GroupTally> tallies) {
+        double share = MOST_RECORDS_READ
+                / tallies.stream().mapToLong(GroupTally::records).sum();
         String sample = share >= 1 ? "" : "tablesample system (:percent) repeatable (1)";
         return jdbc.sql("""
                         select extract(epoch from now() - unnest(percentile_disc(:shares::float8[]) within group (order by first_seen_at desc)))::float8

@@ -29,7 +29,7 @@ public class Census {
     }
 
     /** The counts that are above zero. */
-    public List<Tally> tallies(RecordFilter filter) {
+    public List<GroupTally> tallies(RecordFilter filter) {
         String batch = filter.sourceBatch();
         JdbcClient.StatementSpec query = batch == null
                 ? jdbc.sql(
@@ -39,7 +39,7 @@ public class Census {
                         .param(batch);
         return query
                 .query((row, number) ->
-                        new Tally(groups.get(row.getInt(1)), Status.valueOf(row.getString(2)), row.getLong(3)))
+                        new GroupTally(groups.get(row.getInt(1)), Status.valueOf(row.getString(2)), row.getLong(3)))
                 .list()
                 .stream()
                 .filter(tally -> filter.matches(tally.group()) && filter.matches(tally.status()))
@@ -47,15 +47,16 @@ public class Census {
     }
 
     /** The ids of the newest records below {@code before}, among those that the filter's tallies count. */
-    public long[] newest(RecordFilter filter, List<Tally> tallies, long before, int limit) {
+    public long[] newest(RecordFilter filter, List<GroupTally> tallies, long before, int limit) {
         return ids(filter, tallies, "<", before, "desc", limit);
     }
 
-    public long[] oldest(RecordFilter filter, List<Tally> tallies, int limit) {
+    public long[] oldest(RecordFilter filter, List<GroupTally> tallies, int limit) {
         return ids(filter, tallies, ">", 0, "asc", limit);
     }
 
-    private long[] ids(RecordFilter filter, List<Tally> tallies, String side, long bound, String order, int limit) {
+    private long[] ids(
+            RecordFilter filter, List<GroupTally> tallies, String side, long bound, String order, int limit) {
         // The row comparison keeps the planner on the group's index; by id alone it might walk the whole table.
         String sql = filter.sourceBatch() == null ? """
                 select r.id from unnest(:groups::int[], :statuses::text[]) t (group_id, status), lateral (
@@ -82,7 +83,7 @@ public class Census {
     }
 
     /** When the oldest of the counted records came, by group. */
-    public Map<Integer, Instant> oldestByGroup(List<Tally> tallies) {
+    public Map<Integer, Instant> oldestByGroup(List<GroupTally> tallies) {
         var oldest = new HashMap<Integer, Instant>();
         jdbc.sql("""
                         select t.group_id, min(first_seen_at) from unnest(?::int[], ?::text[]) t (group_id, status), lateral (
@@ -122,11 +123,11 @@ public class Census {
                         insert into held_tally select group_id, status, sum(records) from old group by 1, 2 having sum(records) <> 0""").update();
     }
 
-    private static int[] groupIds(List<Tally> tallies) {
+    private static int[] groupIds(List<GroupTally> tallies) {
         return tallies.stream().mapToInt(tally -> tally.group().id()).toArray();
     }
 
-    private static String[] statuses(List<Tally> tallies) {
+    private static String[] statuses(List<GroupTally> tallies) {
         return tallies.stream().map(tally -> tally.status().name()).toArray(String[]::new);
     }
 }

@@ -3,7 +3,7 @@ package io.lazaret.store.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lazaret.store.count.Outcome;
-import io.lazaret.store.delivery.Tally;
+import io.lazaret.store.delivery.TargetTally;
 import io.lazaret.store.ledger.LedgerLine.Kind;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class LedgerLineTest {
     @Test
     void aChangeThatValidationSentTwiceHidesNoneThatIsInFlight() {
-        LedgerLine line = line(Kind.CHANGES, Map.of("PASSED", 10L, "DUPLICATE", 1L), new Tally(7, 0, 3, 0));
+        LedgerLine line = line(Kind.CHANGES, Map.of("PASSED", 10L, "DUPLICATE", 1L), new TargetTally(7, 0, 3, 0));
 
         assertThat(List.of(line.intake(), line.duplicate(), line.inFlight(), line.resent()))
                 .containsExactly(11L, 1L, 3L, 3L);
@@ -24,14 +24,14 @@ class LedgerLineTest {
 
     @Test
     void aSyncedRowThatWasReadTwiceIsADuplicateAndOneSentTwiceIsNot() {
-        LedgerLine line = line(Kind.SYNCED_ROWS, Map.of("PASSED", 12L), new Tally(10, 0, 5, 0));
+        LedgerLine line = line(Kind.SYNCED_ROWS, Map.of("PASSED", 12L), new TargetTally(10, 0, 5, 0));
 
         assertThat(List.of(line.duplicate(), line.resent(), line.surplus())).containsExactly(2L, 3L, 0L);
     }
 
     @Test
     void applyingMoreThanCameInShows() {
-        assertThat(line(Kind.EVENTS, Map.of("PASSED", 5L), new Tally(6, 0, 0, 0))
+        assertThat(line(Kind.EVENTS, Map.of("PASSED", 5L), new TargetTally(6, 0, 0, 0))
                         .surplus())
                 .isEqualTo(1);
     }
@@ -44,7 +44,8 @@ class LedgerLineTest {
                     List.of(Kind.values()).get(i % 3),
                     Arrays.stream(Outcome.values())
                             .collect(Collectors.toMap(Outcome::name, unused -> random.nextLong(40))),
-                    new Tally(random.nextLong(10), random.nextLong(10), random.nextLong(10), random.nextLong(10)));
+                    new TargetTally(
+                            random.nextLong(10), random.nextLong(10), random.nextLong(10), random.nextLong(10)));
 
             assertThat(line.applied()
                             + line.superseded()
@@ -57,7 +58,7 @@ class LedgerLineTest {
         }
     }
 
-    private static LedgerLine line(Kind kind, Map<String, Long> judged, Tally delivered) {
+    private static LedgerLine line(Kind kind, Map<String, Long> judged, TargetTally delivered) {
         return LedgerLine.of(new LedgerLine.Account("shop", LocalDate.EPOCH, kind, "warehouse"), judged, delivered, 0);
     }
 }

@@ -13,8 +13,8 @@ import org.springframework.web.util.UriComponents;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** How a POST ends: in a redirect, with a message that the next page shows once. */
-public final class Outcome {
-    private Outcome() {}
+public final class FormAnswer {
+    private FormAnswer() {}
 
     public static ModelAndView done(String message, String path) {
         flash("notice", message);

@@ -25,14 +25,14 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "Quarantine")
-class QuarantineController {
+class QuarantineResource {
     record Note(@Nullable String text) {}
 
     record GroupList(List<GroupView> items) {}
 
     private final Browse browse;
 
-    QuarantineController(Browse browse) {
+    QuarantineResource(Browse browse) {
         this.browse = browse;
     }
 

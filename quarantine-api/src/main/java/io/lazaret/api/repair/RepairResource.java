@@ -26,14 +26,14 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/repairs")
 @Tag(name = "Repairs")
-class RepairController {
+class RepairResource {
     record Approval(@Nullable String digest, @Nullable Boolean replay) {}
 
     record Rejection(@Nullable String comment) {}
 
     private final Repairs repairs;
 
-    RepairController(Repairs repairs) {
+    RepairResource(Repairs repairs) {
         this.repairs = repairs;
     }
 

@@ -15,7 +15,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /** Validation's counts by the minute. They commit with its offsets, so a crash neither loses nor repeats one. */
 @Repository
-public class Counts {
+public class ValidationCounts {
     /**
      * One sum.
      *
@@ -29,7 +29,7 @@ public class Counts {
     private final JdbcClient jdbc;
     private final CountMeters meters;
 
-    Counts(JdbcClient jdbc, CountMeters meters) {
+    ValidationCounts(JdbcClient jdbc, CountMeters meters) {
         this.jdbc = jdbc;
         this.meters = meters;
     }

@@ -17,13 +17,13 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A record as the JSON object that a mask shows and a patch edits, and a table's row back from that. */
-final class Documents {
+final class RecordDocuments {
     private static final JsonMapper EXACT = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
 
-    private Documents() {}
+    private RecordDocuments() {}
 
     /** Every value is text or null. */
     static ObjectNode ofRow(Row row) {

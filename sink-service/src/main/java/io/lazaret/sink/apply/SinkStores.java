@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 
 /** The parts of the store that targets read and tell. */
 @Component
-public record Store(
+public record SinkStores(
         LazaretProperties properties,
         MeterRegistry meters,
         SchemaRegistry schemas,

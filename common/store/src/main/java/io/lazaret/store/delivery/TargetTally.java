@@ -7,9 +7,9 @@ package io.lazaret.store.delivery;
  * @param duplicate the target had seen this very record
  * @param refused sent to quarantine by the target
  */
-public record Tally(long applied, long superseded, long duplicate, long refused) {
-    public Tally plus(Tally other) {
-        return new Tally(
+public record TargetTally(long applied, long superseded, long duplicate, long refused) {
+    public TargetTally plus(TargetTally other) {
+        return new TargetTally(
                 applied + other.applied,
                 superseded + other.superseded,
                 duplicate + other.duplicate,

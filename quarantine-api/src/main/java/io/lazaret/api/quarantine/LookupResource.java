@@ -14,10 +14,10 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "Lookup")
-class LookupController {
+class LookupResource {
     private final Lookup lookup;
 
-    LookupController(Lookup lookup) {
+    LookupResource(Lookup lookup) {
         this.lookup = lookup;
     }
 

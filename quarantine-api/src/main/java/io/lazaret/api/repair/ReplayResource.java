@@ -25,13 +25,13 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/replays")
 @Tag(name = "Replays")
-class ReplayController {
+class ReplayResource {
     private final Replays replays;
 
     private final AllReplays all;
     private final ArchiveReplays fromArchive;
 
-    ReplayController(Replays replays, AllReplays all, ArchiveReplays fromArchive) {
+    ReplayResource(Replays replays, AllReplays all, ArchiveReplays fromArchive) {
         this.all = all;
         this.fromArchive = fromArchive;
         this.replays = replays;

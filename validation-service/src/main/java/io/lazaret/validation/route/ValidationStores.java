@@ -2,7 +2,7 @@ package io.lazaret.validation.route;
 
 import io.lazaret.store.batch.KeptFiles;
 import io.lazaret.store.contract.Contracts;
-import io.lazaret.store.count.Counts;
+import io.lazaret.store.count.ValidationCounts;
 import io.lazaret.store.erasure.ErasureMarks;
 import io.lazaret.store.gate.Trips;
 import io.lazaret.store.judge.Judge;
@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 
 /** What every router needs, and all of them share. */
 @Component
-record Services(
+record ValidationStores(
         Judge judge,
         Contracts contracts,
         Claims claims,
@@ -28,7 +28,7 @@ record Services(
         Shadows shadows,
         ErasureMarks marks,
         KeptFiles files,
-        Counts counts,
+        ValidationCounts counts,
         Obstacles obstacles,
         Trips trips,
         Clock clock) {}

@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Tells the holds that must stop publication from those whose change was given up, by a rule or by a person. */
 @Component
-final class Unsettled {
+final class OpenHolds {
     /** The record is absent in the moment between a hold's publication and validation's commit. */
     record Blocker(StandingHold hold, @Nullable Long recordId) {
         Commit commit() {
@@ -27,7 +27,7 @@ final class Unsettled {
     private final HeldRecords records;
     private final ValidationProgress validation;
 
-    Unsettled(HeldRecords records, ValidationProgress validation) {
+    OpenHolds(HeldRecords records, ValidationProgress validation) {
         this.records = records;
         this.validation = validation;
     }

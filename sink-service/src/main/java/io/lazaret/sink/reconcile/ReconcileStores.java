@@ -22,7 +22,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** What a reconciliation reads and writes in the store. */
 @Component("reconcileStores")
-record Stores(
+record ReconcileStores(
         LazaretProperties properties,
         ReconciliationRuns runs,
         Findings findings,
