@@ -1,5 +1,6 @@
 package io.lazaret.standalone.cli;
 
+import static io.lazaret.standalone.cli.Answers.time;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lazaret.core.error.LazaretException;
@@ -53,10 +54,7 @@ public final class ArchiveCommand {
                             Counts.text(source.path("segments").asLong(), "segment"),
                             Sizes.text(source.path("size_bytes").asLong()),
                             source.hasNonNull("first_time")
-                                    ? ", from %s to %s"
-                                            .formatted(
-                                                    source.path("first_time").asString(),
-                                                    source.path("last_time").asString())
+                                    ? ", from %s to %s".formatted(time(source, "first_time"), time(source, "last_time"))
                                     : "");
         }
     }

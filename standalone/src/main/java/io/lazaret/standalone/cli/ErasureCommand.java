@@ -1,6 +1,7 @@
 package io.lazaret.standalone.cli;
 
 import static io.lazaret.standalone.cli.Answers.text;
+import static io.lazaret.standalone.cli.Answers.time;
 
 import io.lazaret.control.erasure.ErasureRequest;
 import java.io.PrintWriter;
@@ -164,7 +165,7 @@ public final class ErasureCommand {
                         text(erasure, "kind"),
                         text(erasure, "status"),
                         text(erasure, "requested_by"),
-                        text(erasure, "requested_at"));
+                        time(erasure, "requested_at"));
     }
 
     private static void print(JsonNode erasure, PrintWriter out) {
@@ -194,7 +195,7 @@ public final class ErasureCommand {
             out.printf(
                     "  %s%s: %s%n",
                     text(copy, "place"),
-                    copy.hasNonNull("until") ? ", until " + text(copy, "until") : "",
+                    copy.hasNonNull("until") ? ", until " + time(copy, "until") : "",
                     text(copy, "what"));
         }
     }

@@ -1,6 +1,7 @@
 package io.lazaret.standalone.cli;
 
 import static io.lazaret.standalone.cli.Answers.text;
+import static io.lazaret.standalone.cli.Answers.time;
 
 import java.io.PrintWriter;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class GateCommand {
                         text(trip, "action"),
                         text(trip, "source"),
                         text(trip, "gate"),
-                        text(trip, "tripped_at"),
+                        time(trip, "tripped_at"),
                         text(trip, "cause"));
             }
         }

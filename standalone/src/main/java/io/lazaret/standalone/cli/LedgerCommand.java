@@ -21,7 +21,16 @@ import tools.jackson.databind.JsonNode;
 public final class LedgerCommand implements Callable<Integer> {
     private static final List<String> NAMES = List.of("day", "source", "kind", "target");
     private static final List<String> COUNTS = List.of(
-            "intake", "applied", "superseded", "duplicate", "held", "dropped", "erased", "in_flight", "surplus");
+            "intake",
+            "applied",
+            "superseded",
+            "duplicate",
+            "held",
+            "dropped",
+            "erased",
+            "in_flight",
+            "surplus",
+            "repaired");
 
     @Spec
     private CommandSpec spec;

@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli;
 
+import static io.lazaret.standalone.cli.Answers.time;
+
 import java.io.PrintWriter;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -53,7 +55,7 @@ public final class LegalHoldCommand {
                         hold.path("id"),
                         hold.path("source").asString(),
                         hold.path("placed_by").asString(),
-                        hold.path("placed_at").asString(),
+                        time(hold, "placed_at"),
                         hold.path("reason").asString());
     }
 

@@ -121,7 +121,7 @@ public final class ReconcileCommand implements Callable<Integer> {
                         canary.path("target").asString(), canary.path("timings").asString()));
         report.path("tables").forEach(table -> out.println(line(table)));
         if (report.path("unexplained_count").asLong(0) > 0) {
-            out.println("Unexplained:");
+            out.println("Unexplained, with keys masked unless the contract says 'mask: none':");
             for (JsonNode row : api.get(path + "/differences?explanation=UNEXPLAINED&limit=" + ROWS_SHOWN)
                     .path("items")) {
                 // As JSON strings, in which a key's control characters cannot steer the terminal.

@@ -71,7 +71,7 @@ class LedgerTest {
         await().untilAsserted(() -> assertThat(line("sales", "EVENTS"))
                 .isEqualTo("intake 5, applied 2, duplicate 1, held 1, dropped 1, repaired 1"));
         assertThat(proof.lazaret.cli("ledger", "sales").out())
-                .containsPattern("sales +EVENTS +warehouse +5 +2 +0 +1 +1 +1 +0 +0 +0");
+                .containsPattern("sales +EVENTS +warehouse +5 +2 +0 +1 +1 +1 +0 +0 +0 +1");
     }
 
     /** The counts that are above zero, over all days. */

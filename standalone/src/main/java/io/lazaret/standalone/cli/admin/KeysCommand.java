@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli.admin;
 
+import static io.lazaret.standalone.cli.Answers.time;
+
 import io.lazaret.standalone.cli.ApiClient;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -34,7 +36,7 @@ public final class KeysCommand {
         out.printf(
                 "The data keys are at generation %d, made %s. The master key is %s.%n",
                 keys.path("generation").asInt(),
-                keys.path("made_at").asString(),
+                time(keys, "made_at"),
                 keys.path("master_key_mounted").asBoolean() ? "mounted" : "in the data folder");
         if (!keys.path("under_first_master_key").asBoolean()) {
             out.println("The first master key does not wrap them yet. Rotate before you remove any other.");

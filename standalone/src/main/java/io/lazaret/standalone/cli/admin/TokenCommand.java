@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli.admin;
 
+import static io.lazaret.standalone.cli.Answers.time;
+
 import io.lazaret.standalone.cli.ApiClient;
 import java.net.http.HttpRequest.BodyPublishers;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +44,8 @@ public final class TokenCommand {
                             token.path("id").asLong(),
                             token.path("user").asString(),
                             token.path("name").asString(),
-                            token.hasNonNull("expires_at")
-                                    ? token.path("expires_at").asString()
-                                    : "never",
-                            token.hasNonNull("last_used_at")
-                                    ? token.path("last_used_at").asString()
-                                    : "never");
+                            token.hasNonNull("expires_at") ? time(token, "expires_at") : "never",
+                            token.hasNonNull("last_used_at") ? time(token, "last_used_at") : "never");
         }
     }
 

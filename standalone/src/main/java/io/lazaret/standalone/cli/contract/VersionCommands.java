@@ -1,5 +1,7 @@
 package io.lazaret.standalone.cli.contract;
 
+import static io.lazaret.standalone.cli.Answers.time;
+
 import io.lazaret.standalone.cli.ApiClient;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -42,9 +44,7 @@ final class VersionCommands {
                     boolean inForce = version.path("version").equals(contract.path("version"));
                     out.printf(
                             "version %s  %s%s%n",
-                            version.path("version"),
-                            version.path("created_at").asString(),
-                            inForce ? "  in force" : "");
+                            version.path("version"), time(version, "created_at"), inForce ? "  in force" : "");
                 }
                 return;
             }
