@@ -1,5 +1,6 @@
 package io.lazaret.api.frame;
 
+import io.lazaret.control.operate.StoreOutage;
 import io.lazaret.core.error.LazaretException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -7,13 +8,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.TypeMismatchException;
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.core.AuthenticationException;
-import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.validation.BindException;
 import org.springframework.web.ErrorResponse;
 import tools.jackson.core.JacksonException;
@@ -67,9 +65,7 @@ record Problem(String type, String title, int status, String code, String detail
                     : standard.getBody().getDetail();
             return of(status, status.name(), Objects.requireNonNullElse(detail, status.getReasonPhrase()));
         }
-        if (failure instanceof DataAccessResourceFailureException
-                || failure instanceof TransientDataAccessException
-                || failure instanceof CannotCreateTransactionException) {
+        if (StoreOutage.explains(failure)) {
             return of(
                     HttpStatus.SERVICE_UNAVAILABLE,
                     "STORE_UNAVAILABLE",

@@ -1,5 +1,6 @@
 package io.lazaret.ui.frame;
 
+import io.lazaret.control.operate.StoreOutage;
 import io.lazaret.control.security.Actor;
 import io.lazaret.core.error.LazaretException;
 import io.lazaret.platform.work.Failures;
@@ -10,11 +11,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.access.AccessDeniedException;
-import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.validation.BindException;
 import org.springframework.web.bind.ServletRequestBindingException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
@@ -49,12 +47,7 @@ class Refusals {
                 "A value in the address or the form is missing or of the wrong kind. Nothing was changed. Check it and try again.");
     }
 
-    @ExceptionHandler({
-        DataAccessResourceFailureException.class,
-        TransientDataAccessException.class,
-        CannotCreateTransactionException.class
-    })
-    ModelAndView storeDown(RuntimeException failure) {
+    private static ModelAndView storeDown(RuntimeException failure) {
         log.warn("A page cannot reach the store: {}", Failures.describe(failure));
         return page(
                 HttpStatus.SERVICE_UNAVAILABLE,
@@ -64,6 +57,9 @@ class Refusals {
     /** Caught here because the container would log the message, which may quote a value. */
     @ExceptionHandler
     ModelAndView unexpected(RuntimeException failure, HttpServletRequest request) {
+        if (StoreOutage.explains(failure)) {
+            return storeDown(failure);
+        }
         log.error("{} {} failed: {}", request.getMethod(), request.getRequestURI(), Failures.describe(failure));
         return page(HttpStatus.INTERNAL_SERVER_ERROR, "");
     }

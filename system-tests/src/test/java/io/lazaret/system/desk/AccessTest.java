@@ -3,6 +3,7 @@ package io.lazaret.system.desk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lazaret.platform.pg.Sql;
 import io.lazaret.standalone.run.Service;
 import io.lazaret.system.kit.PageClient;
 import io.lazaret.system.kit.RestClient;
@@ -11,8 +12,12 @@ import io.lazaret.system.kit.Routes.Route;
 import io.lazaret.system.kit.TestDatabase;
 import io.lazaret.system.kit.TestLazaret;
 import java.net.http.HttpResponse;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -102,6 +107,24 @@ class AccessTest {
                 softly.assertThat(status).as("%s as %s", route, user).isLessThan(500);
             }
         }));
+    }
+
+    @Test
+    void aCallThatLosesTheStoreHalfWayIsToldToTryAgain() throws SQLException {
+        try (Connection holder = pages.store().connect()) {
+            holder.setAutoCommit(false);
+            Sql.execute(holder, "lock table audit_entry");
+            var reply = CompletableFuture.supplyAsync(
+                    () -> api.as("ops").send("POST", "/tokens", Map.of("name", "cut off")));
+
+            pages.store()
+                    .awaitValue(
+                            "select bool_or(pg_terminate_backend(pid)) from pg_locks where relation = 'audit_entry'::regclass and not granted and mode = 'RowExclusiveLock'",
+                            "t");
+
+            assertThat(reply.join().status()).isEqualTo(503);
+            assertThat(reply.join().text()).contains("STORE_UNAVAILABLE");
+        }
     }
 
     @Test

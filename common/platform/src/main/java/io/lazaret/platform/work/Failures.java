@@ -3,6 +3,7 @@ package io.lazaret.platform.work;
 import io.lazaret.core.error.LazaretException;
 import java.net.SocketException;
 import java.nio.file.FileSystemException;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Set;
 import org.apache.kafka.common.KafkaException;
@@ -25,12 +26,22 @@ public final class Failures {
             if (link instanceof PSQLException sql) {
                 return describe(sql);
             }
+            if (isLostConnection(link) && link.getCause() == null) {
+                return "The connection to the store was lost.";
+            }
             root = link;
         }
         if (root instanceof KafkaException || root instanceof SocketException || root instanceof FileSystemException) {
             return root.getClass().getSimpleName() + ": " + root.getMessage();
         }
         return root.getClass().getName() + placeOf(root);
+    }
+
+    /** A rollback on a lost connection fails too, and the pool's complaint, which has no state, replaces the cause. */
+    public static boolean isLostConnection(Throwable failure) {
+        return failure instanceof SQLException sql
+                && (String.valueOf(sql.getSQLState()).matches("08...|57P0.")
+                        || "Connection is closed".equals(sql.getMessage()));
     }
 
     private static String describe(PSQLException failure) {
