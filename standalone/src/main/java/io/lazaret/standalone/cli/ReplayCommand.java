@@ -143,6 +143,9 @@ public final class ReplayCommand {
                 .filter(count -> count.getValue().asLong() > 0)
                 .map(count -> count.getValue().asLong() + " " + count.getKey().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(", "));
+        if (counts.isEmpty()) {
+            counts = job.path("finished_at").isNull() ? "no records yet" : "no records";
+        }
         return "Replay %d is %s: %s. %s"
                 .formatted(
                         job.path("id").asLong(),
@@ -152,8 +155,8 @@ public final class ReplayCommand {
                                         .formatted(
                                                 job.path("segments_done").asLong(),
                                                 job.path("segments").asLong(),
-                                                counts.isEmpty() ? "no records" : counts)
-                                : counts.isEmpty() ? "no records" : counts,
+                                                counts)
+                                : counts,
                         job.path("cause").isNull() ? "" : job.path("cause").asString())
                 .strip();
     }

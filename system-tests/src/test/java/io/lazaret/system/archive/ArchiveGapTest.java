@@ -107,6 +107,7 @@ class ArchiveGapTest {
         CliResult shop = world.lazaret.cli("replay", "archive", "shop", "--close-gap", "--wait");
 
         assertThat(shop.exitCode()).as("%s", shop).isZero();
+        assertThat(shop.out()).doesNotContain("RUNNING: no records.").contains("is DONE");
         assertThat(world.awaitEnd(sales).path("closes_gap_of")).hasToString("[\"sink.warehouse\"]");
         world.lazaret.awaitLive("shop");
         store.awaitValue("select status from held_record", "REPLAYED");
