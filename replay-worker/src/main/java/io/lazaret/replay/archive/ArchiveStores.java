@@ -14,7 +14,6 @@ import io.lazaret.store.obstacle.Obstacles;
 import io.lazaret.store.position.StoreOffsets;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** What the archive's workers write to and ask. */
 @Component
@@ -31,5 +30,4 @@ record ArchiveStores(
         Trips trips,
         Leases leases,
         Topics topics,
-        TransactionTemplate transaction,
         Clock clock) {}

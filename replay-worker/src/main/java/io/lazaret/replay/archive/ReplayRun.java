@@ -63,10 +63,8 @@ final class ReplayRun {
                     throw e;
                 }
                 // A worker that has lost its lease fails here again, and so cannot stop its successor's job.
-                stores.transaction().executeWithoutResult(status -> {
-                    stores.leases().renew(lease.get());
-                    stores.jobs().end(id, ReplayJob.State.STOPPED, e.getMessage(), Audit.SYSTEM);
-                });
+                Runnable stop = () -> stores.jobs().end(id, ReplayJob.State.STOPPED, e.getMessage(), Audit.SYSTEM);
+                stores.leases().fenced(lease.get(), stop);
             } finally {
                 stores.leases().release(lease.get());
             }

@@ -14,7 +14,6 @@ import io.lazaret.store.reconcile.Findings;
 import io.lazaret.store.repair.SpentRepairs;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** What an erasure searches, asks and tells. */
 @Component
@@ -35,5 +34,4 @@ record ErasureStores(
         Leases leases,
         Alerts alerts,
         Audit audit,
-        TransactionTemplate transaction,
         Clock clock) {}

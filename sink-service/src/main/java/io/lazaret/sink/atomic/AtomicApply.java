@@ -22,12 +22,12 @@ import org.springframework.stereotype.Component;
 /** Puts a stage between a valid topic and a target's tables, for a source that asks for whole transactions. */
 @Component
 public final class AtomicApply {
-    private final OpenHolds unsettled;
+    private final OpenHolds openHolds;
     private final Obstacles obstacles;
     private final Alerts alerts;
 
-    AtomicApply(OpenHolds unsettled, Obstacles obstacles, Alerts alerts) {
-        this.unsettled = unsettled;
+    AtomicApply(OpenHolds openHolds, Obstacles obstacles, Alerts alerts) {
+        this.openHolds = openHolds;
         this.obstacles = obstacles;
         this.alerts = alerts;
     }
@@ -82,6 +82,6 @@ public final class AtomicApply {
 
     private Publisher publisher(Stage.Owner target, StoreRoute route, Topic topic) {
         return new Publisher(
-                target, route, topic, unsettled, new StopNotice(route.source(), route.target(), obstacles, alerts));
+                target, route, topic, openHolds, new StopNotice(route.source(), route.target(), obstacles, alerts));
     }
 }

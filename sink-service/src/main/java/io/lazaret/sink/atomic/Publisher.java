@@ -47,18 +47,18 @@ final class Publisher {
     private final StoreRoute route;
     private final Topic topic;
     private final BatchApplier applier;
-    private final OpenHolds unsettled;
+    private final OpenHolds openHolds;
     private final StopNotice notice;
     private final Set<Hold> stagedRefusals = new HashSet<>();
     private @Nullable Stop stop;
     private long retryAtNanos;
 
-    Publisher(Stage.Owner target, StoreRoute route, Topic topic, OpenHolds unsettled, StopNotice notice) {
+    Publisher(Stage.Owner target, StoreRoute route, Topic topic, OpenHolds openHolds, StopNotice notice) {
         this.stage = target.stage();
         this.route = route;
         this.topic = topic;
         this.applier = new BatchApplier(route, target);
-        this.unsettled = unsettled;
+        this.openHolds = openHolds;
         this.notice = notice;
     }
 
@@ -143,7 +143,7 @@ final class Publisher {
     }
 
     private Optional<Blocker> firstBlocker(List<Stage.StandingHold> holds) {
-        return unsettled.firstOf(route.source(), route.target(), holds);
+        return openHolds.firstOf(route.source(), route.target(), holds);
     }
 
     /** Commits, unless it gives the first hold that is in the way. */

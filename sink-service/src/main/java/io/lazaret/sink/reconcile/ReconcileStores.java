@@ -18,10 +18,9 @@ import io.lazaret.store.source.SourceTables;
 import io.lazaret.store.sync.TableSyncs;
 import java.time.Clock;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** What a reconciliation reads and writes in the store. */
-@Component("reconcileStores")
+@Component
 record ReconcileStores(
         LazaretProperties properties,
         ReconciliationRuns runs,
@@ -39,6 +38,5 @@ record ReconcileStores(
         ErasureMarks marks,
         Leases leases,
         Alerts alerts,
-        TransactionTemplate transaction,
         Lakes lakes,
         Clock clock) {}

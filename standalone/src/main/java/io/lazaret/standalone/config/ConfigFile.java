@@ -49,8 +49,12 @@ public final class ConfigFile {
         documents.forEach(document -> document.values().forEach(this::checkSetting));
         // Before further defaults, which would hide a value that stands in place of their section.
         LazaretProperties written = bind(settings);
-        refuseHalfNamed(KAFKA, namesKafka(), Set.of("producer", "consumer"));
-        refuseHalfNamed(STORE, namesStore(), Set.of("hikari"));
+        if (!namesKafka()) {
+            refuseHalfNamed(KAFKA, Set.of("producer", "consumer"));
+        }
+        if (!namesStore()) {
+            refuseHalfNamed(STORE, Set.of("hikari"));
+        }
         if (namesKafka()) {
             properties = written;
         } else {
@@ -151,9 +155,9 @@ public final class ConfigFile {
     }
 
     /** A misspelt or missing address would quietly send the company's records to an embedded server. */
-    private void refuseHalfNamed(String address, boolean named, Set<String> tuning) {
+    private void refuseHalfNamed(String address, Set<String> tuning) {
         ConfigurationPropertyName section = nameOf(address).getParent();
-        for (String key : named ? List.<String>of() : keys()) {
+        for (String key : keys()) {
             ConfigurationPropertyName name = nameOf(key);
             if ((name.isAncestorOf(nameOf(address)) || section.isAncestorOf(name))
                     && tuning.stream().noneMatch(part -> section.append(part).isAncestorOf(name))) {

@@ -1,5 +1,6 @@
 package io.lazaret.store.monitor;
 
+import io.lazaret.platform.pg.Sql;
 import io.lazaret.platform.work.Instance;
 import java.time.Instant;
 import java.util.Collection;
@@ -62,7 +63,7 @@ public class Processes {
                         row.getTimestamp(3).toInstant(),
                         row.getTimestamp(4).toInstant(),
                         row.getBoolean(5),
-                        row.getObject(6) == null ? null : row.getTimestamp(6).toInstant()))
+                        Sql.instantOrNull(row, "kafka_lost_at")))
                 .list();
     }
 }
